@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from hardware.panel import Panel, Sound
+from vision.mats.mat import Deck
 from vision.render.table import Card
 from vision.scene import Piece, Scene
 
@@ -77,6 +78,8 @@ class Follower(Protocol[Watched]):
 class Game(Protocol[State]):
     """A game inherits from this. The methods that have a body suit a game without that feature."""
 
+    real_time = False  # then an undo leaves the clock running, and a fault of the companion stops it
+
     def __init__(self, data: Path | None) -> None:
         """Loads the game's editable data, from the owner's folder if it has any."""
 
@@ -103,13 +106,17 @@ class Game(Protocol[State]):
     def evolve(self, state: State, event: Event, /) -> State:
         """Applies what was decided. It judges nothing, so old games open after the rules change."""
 
-    def random_move(self, state: State, rng: Random) -> Move:
+    def random_move(self, state: State, rng: Random, /) -> Move:
         """A legal move of any seat, or of chance."""
 
     def players(self, state: State) -> Sequence[int]: ...
     def is_over(self, state: State) -> bool: ...
     def winners(self, state: State) -> Sequence[int]: ...
     def abandon(self) -> Move: ...
+
+    def result(self, state: State, steps: Sequence[Step], /) -> View | None:
+        """A finished game's line in the log."""
+        return None
 
     # Taps and corrections
 
@@ -146,6 +153,13 @@ class Game(Protocol[State]):
     # The camera
 
     def follower(self) -> Follower[State]: ...
+
+    def is_watched(self, setup: Setup) -> bool:
+        return True
+
+    def mats(self, setup: Setup) -> Deck | None:
+        """The cards that dice are put on. None in a game of cards alone."""
+        return None
 
     def box(self, setup: Setup) -> str | None:
         """The set of printed cards that the camera should look for."""

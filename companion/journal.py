@@ -8,9 +8,8 @@ from typing import Any, Protocol
 
 from companion.records import InputError
 
-VERSION = 1
-SCHEMA = f"""
-BEGIN;
+MOST_LOGGED = 500
+FIRST_SCHEMA = """
 CREATE TABLE evening (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL);
 CREATE TABLE games (
     id INTEGER PRIMARY KEY,
@@ -29,9 +28,10 @@ CREATE TABLE entries (
     steps TEXT NOT NULL
 );
 CREATE INDEX entries_by_game ON entries (game);
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
+# Each leads from one format to the next.
+MIGRATIONS = FIRST_SCHEMA, "ALTER TABLE games ADD COLUMN result TEXT;"
+VERSION = len(MIGRATIONS)
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,13 @@ class StoredGame:
     seconds_left: float | None
     closed: bool
     entries: list[StoredEntry]
+
+
+@dataclass(frozen=True)
+class Logged:
+    day: str
+    names: list[str]
+    result: dict[str, Any]
 
 
 class Witness(Protocol):
@@ -89,8 +96,8 @@ class Journal:
             raise InputError(f"{path} was written by a newer Bomb Companion (format {version}); upgrade this one")
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = FULL")  # anything less can lose the last moves to a power cut
-        if not version:
-            self._db.executescript(SCHEMA)
+        if due := MIGRATIONS[version:]:
+            self._db.executescript(f"BEGIN; {''.join(due)} PRAGMA user_version = {VERSION}; COMMIT;")
 
     def close(self) -> None:
         self._db.close()
@@ -112,6 +119,15 @@ class Journal:
         entries = [StoredEntry(source, takes_back, json.loads(steps)) for source, takes_back, steps in rows]
         return StoredGame(id_, game, json.loads(setup), seconds_left, bool(closed), entries)
 
+    def log(self, game: str) -> list[Logged]:
+        """The latest first."""
+        rows = self._db.execute(
+            "SELECT date(started, 'localtime'), names, result FROM games"
+            " WHERE game = ? AND result IS NOT NULL ORDER BY id DESC LIMIT ?",
+            (game, MOST_LOGGED),
+        )
+        return [Logged(day, list(json.loads(names).values()), json.loads(result)) for day, names, result in rows]
+
     def open_game(self, game: StoredGame, names: dict[int, str]) -> None:
         with self._db:
             self._db.execute("UPDATE games SET closed = 1 WHERE id = ?", (game.id - 1,))
@@ -128,11 +144,12 @@ class Journal:
         with self._db:
             self._db.execute("UPDATE games SET closed = 1 WHERE id = ?", (game,))
 
-    def append(self, game: int, entry: StoredEntry | None, seconds_left: float | None) -> None:
+    def append(self, game: int, entry: StoredEntry | None, seconds_left: float | None, result: object = None) -> None:
         """With no entry, this is a checkpoint of the clock."""
         with self._db:
             if entry:
                 self._insert(game, entry)
+                self._db.execute("UPDATE games SET result = ? WHERE id = ?", (result and json.dumps(result), game))
             self._db.execute("UPDATE games SET seconds_left = ? WHERE id = ?", (seconds_left, game))
         if self._witness and entry:
             self._witness.appended(game, entry)

@@ -9,10 +9,11 @@ from typing import Any
 
 from companion.clock import Clock
 from companion.game import Follower, Game, Move, Notice, Proposal, Question
-from companion.journal import Journal, StoredGame
+from companion.journal import Journal, Logged, StoredGame
 from companion.match import Match
 from companion.records import RefusalError, require
 from hardware.panel import TUNES, Cue, Panel, Sound
+from vision.mats.mat import Deck
 from vision.scene import Piece, Scene
 
 CHECKPOINT_S = 3
@@ -32,6 +33,8 @@ class Referee:
         self.last: Match | None = None  # the game on the table or, in the lobby, the one before
         self.closed = True
         self.clock, self.paused = Clock(), False
+        self.faulted = False  # whether the pause is the companion's own
+        self._mats: Deck | None = None
         self.cue: Cue | None = None
         self.scene: Scene | None = None
         self.follower: Follower[Any] | None = None
@@ -62,6 +65,12 @@ class Referee:
     def box(self) -> str | None:
         return match.game.box(match.setup) if (match := self.match) else None
 
+    def mats(self) -> Deck | None:
+        return self._mats if self.match else None
+
+    def log(self, game: str) -> list[Logged]:
+        return self._journal.log(game)
+
     def panel(self) -> Panel:
         if not (match := self.match):
             return Panel()
@@ -80,7 +89,7 @@ class Referee:
         self.last, self.closed = match, False
         self.clock, self.paused, self.moved_on_at = Clock(seconds), False, -float("inf")
         self.follower, self.question, self.notices = match.game.follower(), None, ()
-        self._pieces = {}
+        self._pieces, self._mats, self.faulted = {}, match.game.mats(match.setup), False
 
     def start(self, name: str, options: object, names: dict[int, str], rng: Random) -> None:
         game = self.games[name]
@@ -98,7 +107,8 @@ class Referee:
 
     def _commit(self, after: Match, source: str, clock: Clock) -> None:
         before, now = self.current(), self._now()
-        self._journal.append(after.id, after.entry(before.steps, source), clock.shown(now))
+        entry, result = after.entry(before.steps, source), after.game.result(after.state, after.steps)
+        self._journal.append(after.id, entry, clock.shown(now), result)
         was, is_now = ((match.game.turn(match.state), match.game.button(match.state)) for match in (before, after))
         if self.question or is_now != was:
             self.moved_on_at = now
@@ -108,6 +118,7 @@ class Referee:
         if self.paused and not paused:
             self.moved_on_at = self._now()
         self.paused = paused and self._has_running_clock()
+        self.faulted &= self.paused
         self.clock = self.clock.set_running(self._has_running_clock() and not paused, self._now())
 
     def _sound(self, sound: Sound | None) -> None:
@@ -121,7 +132,8 @@ class Referee:
         is_turn = match.game.can_take_back(move)
         require(left is None or left >= 0 or not is_turn or source == "clock", "time_up")
         after = match.play(move, None if left is None else max(0, left))
-        self._commit(after, source, self.clock)
+        stops = left is not None and match.game.is_over(after.state) and not match.game.is_over(match.state)
+        self._commit(after, source, Clock(after.steps[-1].seconds_left) if stops else self.clock)
         self._run_clock(self.paused and not is_turn)  # playing on ends a pause
         self._sound(match.game.sound(after.steps[-1].events))
 
@@ -139,7 +151,7 @@ class Referee:
         match = self.current()
         wrong = match.step(step)
         latest = not any(match.game.can_take_back(later.move) for later in match.steps[match.steps.index(wrong) + 1 :])
-        rewound = latest and not instead and wrong.seconds_left is not None
+        rewound = latest and not instead and wrong.seconds_left is not None and not match.game.real_time
         self._commit(match.revise(wrong, instead), source, Clock(wrong.seconds_left) if rewound else self.clock)
         self._run_clock(self.paused or rewound or match.game.is_over(match.state))
         self._name(step, self._pieces.get(step), None)
@@ -149,6 +161,18 @@ class Referee:
     def pause(self, paused: bool) -> None:
         self._journal.append(self.current().id, None, self.clock.shown(self._now()))
         self._run_clock(paused)
+
+    def fault(self, present: bool) -> None:
+        """Nobody loses time to a camera that has failed, or to a full disk. It writes nothing."""
+        if not ((match := self.match) and match.game.real_time and match.game.is_watched(match.setup)):
+            return
+        if present and not self.paused:
+            self._run_clock(True)
+            self.faulted = self.paused
+        elif self.faulted and not present:
+            self._run_clock(False)
+        if present:
+            self.follower = match.game.follower()  # which catches up from what lies there
 
     def see(self, scene: Scene | None) -> None:
         self.scene = scene
@@ -187,7 +211,7 @@ class Referee:
             self._sound("tick")
         # An open question about a card that landed in time is settled first.
         pending = self.question and (self.clock.left(self.question.landed) or 0) >= 0
-        if left <= (-SETTLE_S if self.scene else 0) and not pending:
+        if left <= (-SETTLE_S if self.scene and match.game.is_watched(match.setup) else 0) and not pending:
             self.play(match.game.time_up(), "clock")
         elif now - self._saved_at >= CHECKPOINT_S:
             self._saved_at = now

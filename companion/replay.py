@@ -15,8 +15,8 @@ from companion.recorder import INDEX, VERSION
 from companion.records import InputError, RefusalError
 from companion.referee import Referee
 from vision.files import load_photo
+from vision.lookout import Lookout
 from vision.taught import Taught
-from vision.tracker import Tracker
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,12 @@ def replay(folder: Path) -> Iterator[Replayed]:
     games = {name: game(None) for name, game in GAMES.items()}
     t, untaught, load = 0.0, Taught(), lru_cache(1)(load_photo)
     referee = Referee(Journal(), games, lambda: t)
-    tracker = Tracker(lambda: untaught.memory_for(referee.box()))
+    lookout = Lookout(lambda: untaught.memory_for(referee.box()), lambda: referee.mats())
     stored: StoredGame | None = None
     for line in [*_lines(folder), {"t": 0, "end": True}]:
         if "frame" in line:
             t = line["t"]
-            referee.see(tracker.look(load(folder / Path(line["frame"]).name), t))
+            referee.see(lookout.look(load(folder / Path(line["frame"]).name), t))
         elif stored and line.get("of") == stored.id:
             entry = StoredEntry(**line["entry"])
             _tap_again(referee, Match.restore(stored, games[stored.game]), entry)

@@ -67,9 +67,9 @@ def running(
             parts.enter_context(Eye(drawn, service.see_simulated, lambda: simulated.in_use))
         if source:
             filmed = recorder.filming(source) if recorder else source
-            service.eye = parts.enter_context(
-                Eye(filmed, service.see, memory=lambda: taught.memory_for(table.referee.box()))
-            )
+            referee = table.referee
+            eye = Eye(filmed, service.see, memory=lambda: taught.memory_for(referee.box()), mats=referee.mats)
+            service.eye = parts.enter_context(eye)
 
         parts.enter_context(serving(create_app(service, settings.hosts, settings.language), listener))
         parts.callback(service.stop)

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import asdict, replace
 from random import SystemRandom
 from typing import TypeVar
 
@@ -100,6 +100,7 @@ class Service:
             if not self._unsaved:
                 log.error("Cannot save to the journal: %s", error)
             self._unsaved = True
+            self._change(lambda: self._table.referee.fault(True))
         if self._table.referee.last is not before:
             self._unsaved = False
 
@@ -133,7 +134,13 @@ class Service:
         if scene:
             self._camera_expected = True
         if not self.simulated:
-            self._unasked(lambda: self._table.referee.see(scene))
+            self._unasked(lambda: self._see(scene))
+
+    def _see(self, scene: Scene | None) -> None:
+        referee = self._table.referee
+        if (scene is None) != (referee.scene is None) and not self.simulated:
+            referee.fault(scene is None)
+        referee.see(scene)
 
     def see_simulated(self, scene: Scene | None) -> None:
         if self.simulated:
@@ -149,7 +156,7 @@ class Service:
         def work() -> None:
             scene = self._table.referee.scene
             if scene and self._table.now() - scene.t > STALLED_S:
-                self._table.referee.see(None)
+                self._see(None)
             self._table.tick()
 
         self._unasked(work)
@@ -178,6 +185,9 @@ class Service:
         with self._changed:
             self._changed.wait_for(lambda: self._version != version or not self.running, seconds)
             return self._version
+
+    def log(self, game: str) -> list[View]:
+        return [asdict(line) for line in self._ask(lambda: self._table.referee.log(game))]
 
     def camera(self) -> View | None:
         return self._ask(lambda: views.camera_view(self._table))

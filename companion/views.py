@@ -72,6 +72,7 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False) -
             "cue": panel.cue and {"number": panel.cue.number, "sound": panel.cue.sound, "tune": TUNES[panel.cue.sound]},
             "quiet": evening.quiet,
         },
+        "faulted": referee.faulted,
         "camera": camera_status(referee, camera_expected),
         "found": layout and layout["found"],
         "question": _question(referee, me),

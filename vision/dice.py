@@ -39,7 +39,8 @@ class Look:
         values, colours = nets.softmax(self.values, 0), nets.softmax(BOLDNESS * self.colours, 0)
         value, colour = int(values.argmax()), int(colours.argmax())
         confidence = round(float(self.chance * values[value] * colours[colour]), 4)
-        return Die(self.at, self.edge, value + 1, COLOURS[colour], confidence, glimpses=(self.glimpse,))
+        chances = np.outer(colours, values)
+        return Die(self.at, self.edge, value + 1, COLOURS[colour], confidence, 0, (self.glimpse,), chances)
 
     @property
     def chance(self) -> float:
@@ -76,9 +77,8 @@ def usual_edge(dice: list[Die]) -> float | None:
     return median(edges) if edges else None
 
 
-def zooms_for(frame: Array, known: list[Die]) -> list[float]:
+def zooms_for(frame: Array, edge: float | None) -> list[float]:
     """Where to look in a camera's frame: at the size of the dice seen so far, or else at every likely size."""
-    edge = usual_edge(known)
     return [handy(SHOWN_EDGE / edge)] if edge else [handy(side / max(frame.shape)) for side in SEARCH_SIDES]
 
 
@@ -97,7 +97,7 @@ def distinct(looks: list[Look]) -> list[Look]:
     return [looks[i] for i in first_of_each(places, 0.7 * sizes)]
 
 
-def _reconsidered(picture: Pyramid, look: Look, memory: Memory) -> Look:
+def reconsidered(picture: Pyramid, look: Look, memory: Memory) -> Look:
     """Four more looks, from the corrected place and each side, unless the first was plain."""
     if look.evidence > BEYOND_DOUBT and look.die.confidence > 0.99:
         return look
@@ -115,11 +115,11 @@ def _in_scale(looks: list[Look]) -> list[Look]:
     return [look for look in looks if not usual or look.evidence > CLEAR or 0.5 < abs(look.edge) / usual < 2]
 
 
-def _is_believable(look: Look) -> bool:
+def is_believable(look: Look) -> bool:
     return bool(look.chance * nets.softmax(look.values, 0).max() > LEAST_CHANCE)
 
 
 def find_dice(picture: Pyramid, zooms: list[float], memory: Memory = NOTHING) -> list[Die]:
     first = [look for look in look_at(picture, guess_dice(picture, zooms), memory) if look.evidence > WORTH_A_LOOK]
-    looks = (_reconsidered(picture, look, memory) for look in distinct(_in_scale(first)))
-    return [look.die for look in distinct(list(filter(_is_believable, looks)))]
+    looks = (reconsidered(picture, look, memory) for look in distinct(_in_scale(first)))
+    return [look.die for look in distinct(list(filter(is_believable, looks)))]

@@ -11,10 +11,11 @@ import cv2
 
 from vision.cameras import Camera
 from vision.files import UnreadableError
+from vision.lookout import Lookout
+from vision.mats.mat import Deck
 from vision.memory import NOTHING, Memory
 from vision.pixels import Array, scaled
 from vision.scene import Scene
-from vision.tracker import Tracker
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +30,10 @@ class Eye:
         wanted: Callable[[], bool] = lambda: True,
         retry_s: float = 2,
         memory: Callable[[], Memory] = lambda: NOTHING,
+        mats: Callable[[], Deck | None] = lambda: None,
     ) -> None:
         self._camera, self._report, self._wanted, self._retry_s = camera, report, wanted, retry_s
-        self._memory = memory
+        self._memory, self._mats = memory, mats
         self._newest: tuple[Array, float] | None = None
         self._fresh, self._stopped = threading.Event(), threading.Event()
         self._threads = [threading.Thread(target=work, daemon=True) for work in (self._grab, self._read)]
@@ -77,15 +79,15 @@ class Eye:
             self._stopped.wait(self._retry_s)
 
     def _read(self) -> None:
-        tracker = Tracker(self._memory)
+        lookout = Lookout(self._memory, self._mats)
         while self._fresh.wait() and not self._stopped.is_set():
             self._fresh.clear()
             newest = self._newest if self._wanted() else None
             try:
-                self._report(tracker.look(*newest) if newest else None)
+                self._report(lookout.look(*newest) if newest else None)
             except Exception:
                 log.exception("A frame could not be read; starting afresh.")
                 newest = None
                 self._stopped.wait(self._retry_s)
             if not newest:
-                tracker = Tracker(self._memory)
+                lookout = Lookout(self._memory, self._mats)

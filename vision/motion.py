@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from vision.pixels import Array, Pyramid, resized
+from vision.scene import Die, Piece, Scene
 
 COLUMNS = 80  # squares along the picture's long side
 DOTS = 4  # thumbnail pixels across a square
@@ -27,6 +28,7 @@ def _levels(brightness: Array) -> Array:
 
 class Motion:
     def __init__(self, frame: Array) -> None:
+        self.size = frame.shape[1], frame.shape[0]
         self.square = max(frame.shape[:2]) / COLUMNS
         self.grid = max(1, round(frame.shape[0] / self.square)), max(1, round(frame.shape[1] / self.square))
         self.moved_at = np.full(self.grid, -np.inf)
@@ -76,12 +78,39 @@ class Motion:
             self._relight(thumbnail)
         return changed, relit
 
+    def boxes(self, squares: Array, margin: int) -> list[tuple[complex, complex]]:
+        """Two corners of each patch, in the frame."""
+        stats = cv2.connectedComponentsWithStats(grown(squares, margin).astype(np.uint8))[2][1:]
+        return [(complex(x, y) * self.square, complex(x + w, y + h) * self.square) for x, y, w, h, _ in stats.tolist()]
+
+    def around(self, at: complex, reach: float) -> tuple[slice, slice]:
+        """The squares near a place, as an index."""
+        rows, columns = (
+            slice(max(0, int((middle - reach) / self.square)), max(0, int((middle + reach) / self.square) + 1))
+            for middle in (at.imag, at.real)
+        )
+        return rows, columns
+
     def unlike_read(self) -> Array:
         """A hand that has passed over a square leaves nothing new to read."""
         return self._dots_unlike(self._as_read, RETURNED) >= 1
 
     def mark_read(self, squares: Array) -> None:
         self._keep(self._as_read, squares)
+
+    def scene(self, t: float, pieces: tuple[Piece, ...], covered: Array, dice: tuple[Die, ...]) -> Scene:
+        """With the light, as it was last noted."""
+        dots = self.thumbnail[::5, ::5].reshape(-1, 3)
+        return Scene(
+            t,
+            self.size,
+            pieces,
+            frozenset(zip(*(axis.tolist() for axis in np.nonzero(covered.T)), strict=True)),
+            self.square,
+            light=int(np.partition(dots, -1 - dots.size // 200, None)[-1 - dots.size // 200]) / 255,
+            glare=cv2.countNonZero(cv2.inRange(dots[None], np.full(3, 253), np.full(3, 255))) / len(dots),
+            dice=dice,
+        )
 
     def _dots_unlike(self, levels: Array, change: float) -> Array:
         difference = cv2.absdiff(self._now, np.minimum(levels, self._brightest))

@@ -4,14 +4,13 @@ It follows the dice themselves, and not the tracker's still squares: a thrower's
 square still in the half second before people grab their dice.
 """
 
-import cmath
 from dataclasses import replace
 from statistics import median
 
 import cv2
 import numpy as np
 
-from vision.dice import find_dice, zooms_for
+from vision.dice import find_dice, usual_edge, zooms_for
 from vision.memory import NOTHING, Memory
 from vision.pixels import Array, Pyramid
 from vision.scene import Die
@@ -25,8 +24,7 @@ CHANGE = 40  # grey levels; a shadow's soft edge moves by less between two looks
 
 
 def _lies_as(die: Die, was: Die) -> bool:
-    in_place = abs(die.at - was.at) < 0.25 * abs(die.edge) and abs(cmath.phase((die.edge / was.edge) ** 4)) < 1
-    return in_place and die.value == was.value
+    return die.is_posed_as(was) and die.value == was.value
 
 
 def _is_tumbling(before: Array, now: Array) -> bool:
@@ -52,7 +50,8 @@ class Rolls:
             return []
         picture, before = Pyramid(frame), self._before
         self._looked_at, self._before = t, picture
-        new = self._untold(find_dice(picture, zooms_for(frame, [*self._told, *self._new]), self._memory), t)
+        zooms = zooms_for(frame, usual_edge([*self._told, *self._new]))
+        new = self._untold(find_dice(picture, zooms, self._memory), t)
         still = len(new) == len(self._new) and all(any(_lies_as(die, was) for was in self._new) for die in new)
         if new and still:
             zoom = EDGE / median(abs(die.edge) for die in new)

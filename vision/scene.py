@@ -30,6 +30,7 @@ class Piece:
     landed: float = 0  # when it last moved
     glimpses: tuple[Array, ...] = field(default=(), compare=False, repr=False)  # its indices, as they were read
     marks: tuple[complex, ...] = field(default=(), compare=False, repr=False)  # and where they lie
+    taken: tuple[bool, ...] | None = None  # of a mat that lies open: whether something stands on each mark
 
     @property
     def card(self) -> str | None:
@@ -48,6 +49,10 @@ class Piece:
         """A place on the card, from -0.5 to 0.5 in each direction."""
         return self.at + self.axis * (along * self.length - across * self.width * 1j)
 
+    def holds(self, at: complex, margin: float = 0) -> bool:
+        offset = (at - self.at) / self.axis
+        return abs(offset.real) < self.length / 2 + margin and abs(offset.imag) < self.width / 2 + margin
+
     def shifted(self, by: complex) -> "Piece":
         return replace(self, at=self.at + by, marks=tuple(mark + by for mark in self.marks))
 
@@ -65,10 +70,15 @@ class Die:
     confidence: float  # in value and colour together
     landed: float = 0
     glimpses: tuple[Array, ...] = field(default=(), compare=False, repr=False)
+    chances: Array | None = field(default=None, compare=False, repr=False)  # for each of `COLOURS`, of each value
 
     @property
     def corners(self) -> list[complex]:
         return [self.at + self.edge * (0.5 + 0.5j) * 1j**quarter for quarter in range(4)]
+
+    def is_posed_as(self, other: "Die", edges: float = 0.25) -> bool:
+        in_place = abs(self.at - other.at) < edges * abs(self.edge)
+        return in_place and abs(cmath.phase((self.edge / other.edge) ** 4)) < 4 * edges
 
 
 @dataclass(frozen=True)

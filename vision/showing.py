@@ -115,7 +115,7 @@ def prints_shown(frame: Array, lesson: str, memory: Memory) -> list[Shown]:
 
 def dice_shown(frame: Array, lesson: str, memory: Memory) -> list[Shown]:
     picture = Pyramid(frame)
-    looks = look_at(picture, guess_dice(picture, zooms_for(frame, [])), memory)
+    looks = look_at(picture, guess_dice(picture, zooms_for(frame, None)), memory)
     # The reader may refuse a face that it has never seen, so the spotter's word counts too.
     dice = [look.die for look in distinct([x for x in looks if x.chance > 0.5 or x.spotted > 0.6])]
     name = lesson if len(dice) <= MOST_PIECES[lesson] else None

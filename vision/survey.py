@@ -214,8 +214,8 @@ class Survey:
             self.card_width = median(card.width for card in self._printed)
 
     def _read_dice(self, picture: Pyramid, stale: Array, worth: Array, memory: Memory) -> None:
-        edge, zooms = usual_edge(self.dice), zooms_for(picture.image, self.dice)
-        inside = self._within(stale)
+        edge, inside = usual_edge(self.dice), self._within(stale)
+        zooms = zooms_for(picture.image, edge)
         self.dice = [die for die in self.dice if not inside(die.at)]
         if not worth.any():
             return

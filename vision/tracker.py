@@ -9,9 +9,10 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
+from vision.backlog import STILL_S, Backlog
 from vision.dice import usual_edge
 from vision.memory import NOTHING, Memory
-from vision.motion import Motion, grown
+from vision.motion import Motion
 from vision.outlines import measure_cards
 from vision.pixels import Array, Pyramid
 from vision.scene import SURE, Die, Piece, Scene
@@ -19,8 +20,6 @@ from vision.survey import CELLS, Survey
 
 Thing = TypeVar("Thing", Piece, Die)
 
-STILL_S = 0.15
-ARM_S = 0.75  # what is joined to a movement, and has lain still for less, is likely the rest of that arm
 REMEASURE_S = 2
 USUAL_CARDS_ACROSS = 16
 HAND_SHARE = 0.04  # of a card; a fingertip is about this much
@@ -38,8 +37,7 @@ class Tracker:
     def _start(self, frame: Array, t: float) -> None:
         self._shape, self._started = frame.shape, t
         self._motion, self._memory = Motion(frame), self._recall()
-        self._touched = np.ones(self._motion.grid, bool)  # since they were last known
-        self._owed = self._touched.copy()  # to be read, however they look
+        self._backlog = Backlog(self._motion)
         self._survey = Survey(self._motion.grid, self._motion.square, max(frame.shape) / USUAL_CARDS_ACROSS)
         self._measured_at = -np.inf
         self._crops: dict[Piece, bytes] = {}
@@ -49,13 +47,14 @@ class Tracker:
         if frame.shape != self._shape:
             self._start(frame, t)
         motion, memory = self._motion, self._recall()
-        if not (self._touched.any() or memory is not self._memory or motion.stirs(frame, t)):
+        if not (self._backlog.touched.any() or memory is not self._memory or motion.stirs(frame, t)):
             return replace(self._scene, t=t)
         picture = Pyramid(frame)
         changed, relit = motion.note(picture, t)
-        self._touched |= changed
+        self._backlog.touched |= changed
         if relit or memory is not self._memory:
-            self._touched[:], self._owed[:], self._memory = True, True, memory
+            self._memory = memory
+            self._backlog.owe_all()
         self._read(picture, t)
         if t - self._measured_at > REMEASURE_S and motion.moved_at.max() >= self._measured_at - STILL_S:
             self._check_scale(picture, t)
@@ -78,36 +77,27 @@ class Tracker:
             self._measured_at = t
             self._survey = Survey(self._motion.grid, self._motion.square, width)
             self._survey.shown = survey.shown
-            self._touched[:], self._owed[:] = True, True
+            self._backlog.owe_all()
             self._read(picture, t)
 
     def _read(self, picture: Pyramid, t: float) -> None:
-        motion = self._motion
-        still_for = t - motion.moved_at
-        moving = grown(still_for < STILL_S)
-        unlike = self._touched & (self._owed | motion.unlike_read())
-        self._touched &= moving | unlike
-        patches: Array = cv2.connectedComponents((unlike | moving).astype(np.uint8))[1]
-        arms = np.bincount(patches[moving], minlength=patches.max() + 1).astype(bool)[patches] & (still_for < ARM_S)
-        busy = moving | grown(unlike & arms & ~moving)
-        if (new := unlike & ~busy).any():
+        new, busy = self._backlog.due(t)
+        if new.any():
             self._survey.update(picture, new, busy, self._memory)
-            motion.mark_read(new)
-            self._touched &= ~new
-            self._owed &= ~new
+            self._backlog.done(new)
             self._crops = {}
 
     def _seen(self, frame: Array, t: float) -> Scene:
         motion, cards, dice = self._motion, self._survey.cards, self._survey.dice
         hands = self._hands(t)
-        covered = self._touched | (cv2.resize(hands, motion.grid[::-1], interpolation=cv2.INTER_AREA) > 0.5)
+        covered = self._backlog.touched | (cv2.resize(hands, motion.grid[::-1], interpolation=cv2.INTER_AREA) > 0.5)
         poses = [(c.at, c.axis * c.length, c.axis * c.width * 1j) for c in cards]
         poses += [(die.at, die.edge, die.edge * 1j) for die in dice]
         at, along, across = np.array(poses, complex).reshape(-1, 3).T[..., None]
         probes = at + along * _ALONG + across * _ACROSS
         cells = self._cells(probes, hands)
         rows, columns = (places // CELLS for places in cells)
-        hidden = self._touched[rows, columns].any(1) | (hands[cells].mean(1) > HAND_SHARE)
+        hidden = self._backlog.touched[rows, columns].any(1) | (hands[cells].mean(1) > HAND_SHARE)
         covered[rows[hidden], columns[hidden]] = True
         landed = np.maximum(motion.moved_at[rows, columns].max(1), self._started).tolist()
         cards[:] = map(_landed, cards, landed)
@@ -115,18 +105,8 @@ class Tracker:
         pieces = tuple(compress(cards, ~hidden))
         doubtful = (piece for piece in pieces if 0 < piece.confidence < SURE)
         self._crops = {piece: self._crops.get(piece) or _crop(frame, piece) for piece in doubtful}
-        dots = motion.thumbnail[::5, ::5].reshape(-1, 3)
-        return Scene(
-            t,
-            (frame.shape[1], frame.shape[0]),
-            pieces,
-            frozenset(zip(*(axis.tolist() for axis in np.nonzero(covered.T)), strict=True)),
-            motion.square,
-            light=int(np.partition(dots, -1 - dots.size // 200, None)[-1 - dots.size // 200]) / 255,
-            glare=cv2.countNonZero(cv2.inRange(dots[None], np.full(3, 253), np.full(3, 255))) / len(dots),
-            crops=self._crops,
-            dice=tuple(compress(dice, ~hidden[len(cards) :])),
-        )
+        at_rest = tuple(compress(dice, ~hidden[len(cards) :]))
+        return replace(motion.scene(t, pieces, covered, at_rest), crops=self._crops)
 
     def _hands(self, t: float) -> Array:
         """Patches of skin that have moved lately, and are too large to be a court card's face."""

@@ -5,5 +5,6 @@ from typing import Any
 from companion.game import Game
 from companion.games.defuse.game import Defuse
 from companion.games.explosiv.game import Explosiv
+from companion.games.fuse.game import Fuse
 
-GAMES: dict[str, type[Game[Any]]] = {"defuse": Defuse, "explosiv": Explosiv}
+GAMES: dict[str, type[Game[Any]]] = {"defuse": Defuse, "explosiv": Explosiv, "fuse": Fuse}

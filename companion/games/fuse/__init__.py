@@ -1,0 +1,1 @@
+"""FUSE: ten minutes to defuse bombs with dice."""

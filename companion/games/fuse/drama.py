@@ -1,0 +1,37 @@
+"""How a game looks and sounds on the prop."""
+
+from collections.abc import Sequence
+
+from companion.games.fuse import moves as m
+from companion.games.fuse.setup import SECONDS
+from companion.games.fuse.state import Ship
+from hardware.panel import Lamp, Mood, Panel, Sound
+
+ENDINGS: dict[str, Mood] = {"won": "defused", "time_up": "exploded", "empty_bag": "exploded", "abandoned": "idle"}
+SOUNDS: dict[type, Sound] = {  # the weightiest first
+    m.Flagged: "spark",
+    m.Defused: "cut",
+    m.Fuse: "question",
+    m.Unused: "wait",
+    m.Clear: "wait",
+    m.Begin: "start",
+}
+
+
+def _lamp(ship: Ship, player: int) -> Lamp:
+    if any(ship.bomb(card).misfits(ship.loads[card]) for card in ship.cards(player)):
+        return "red"
+    return "yellow" if ship.owes.get(player) else "blue" if player == ship.turn.player else "off"
+
+
+def panel(ship: Ship, seconds_left: float | None) -> Panel:
+    mood = ENDINGS[ship.outcome] if ship.outcome else "burning" if ship.begun else "ready"
+    left = 0 if mood == "exploded" else 1 if seconds_left is None else seconds_left / SECONDS
+    under_way = mood == "burning" and ship.setup.way != "clock"
+    return Panel(mood, fuse=left, dial=1 - left, lamps=tuple(_lamp(ship, p) for p in ship.setup.players if under_way))
+
+
+def sound(events: Sequence[m.Event]) -> Sound | None:
+    if isinstance(end := events[-1], m.End):
+        return "defused" if end.outcome == "won" else None if end.outcome == "abandoned" else "exploded"
+    return next((sound for kind, sound in SOUNDS.items() if kind in map(type, events)), None)

@@ -1,0 +1,22 @@
+"""What a die that the camera has read may be, among the faces that this game has."""
+
+from companion.games.fuse.dice import COLOURS, FACES
+from vision import scene
+
+_ROWS = [scene.COLOURS.index(colour) for colour in COLOURS]
+
+
+def chances(die: scene.Die) -> dict[str, float]:
+    if die.chances is None:
+        return {face: die.confidence if face == f"{die.colour} {die.value}" else 0 for face in FACES}
+    own = die.chances[_ROWS].ravel() + 1e-12
+    return dict(zip(FACES, (own / own.sum()).tolist(), strict=True))
+
+
+def likeliest(die: scene.Die) -> tuple[str, float]:
+    return max(chances(die).items(), key=lambda reading: reading[1])
+
+
+def lies_as(die: scene.Die, was: scene.Die) -> bool:
+    """It may be read a little differently each time that a hand has passed over it."""
+    return die.is_posed_as(was) and (die.value == was.value or die.colour == was.colour)

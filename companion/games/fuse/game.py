@@ -1,0 +1,98 @@
+"""FUSE as the table sees it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from pydantic import TypeAdapter
+
+from companion.game import Game, Step, View
+from companion.games.fuse import bot, dealing, drama, prints, rules, scoring, views
+from companion.games.fuse import moves as m
+from companion.games.fuse.deck import load_deck
+from companion.games.fuse.follower import Follower
+from companion.games.fuse.setup import SECONDS, Options, Setup
+from companion.games.fuse.state import Ship, evolve, start
+from companion.records import require
+from vision.mats.mat import Deck, NoMats
+from vision.render.table import Card
+
+MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
+EVENTS: TypeAdapter[m.Event] = TypeAdapter(m.Event)
+
+
+class Fuse(Game[Ship]):
+    real_time = True
+    parse_setup = staticmethod(Setup.model_validate)
+    parse_move = staticmethod(MOVES.validate_python)
+    parse_event = staticmethod(EVENTS.validate_python)
+    start = staticmethod(start)
+    decide = staticmethod(rules.decide)
+    evolve = staticmethod(evolve)
+    amends = staticmethod(rules.amends)
+    random_move = staticmethod(bot.move)
+    result = staticmethod(scoring.result)
+    panel = staticmethod(drama.panel)
+    sound = staticmethod(drama.sound)
+    follower = staticmethod(Follower)
+
+    def __init__(self, data: Path | None) -> None:
+        self.bombs = load_deck(data)
+
+    def offer(self, last: Ship | None, players: Sequence[int]) -> View:
+        agreed = last.setup.model_dump(include=set(Options.model_fields)) if last else {}
+        return {"options": Options.model_validate(agreed).model_dump(), "playable": bool(players)}
+
+    def setup(self, options: object, players: Sequence[int]) -> Setup:
+        chosen = Options.model_validate(options)
+        require(players, "nobody_here")
+        return Setup(players=tuple(players), bombs={} if chosen.way == "clock" else self.bombs, **chosen.model_dump())
+
+    def deal(self, setup: Setup, rng: Random) -> list[m.Move]:
+        return list(dealing.deal(setup, rng)) if setup.pi_deals else []
+
+    def players(self, state: Ship) -> Sequence[int]:
+        return state.setup.players
+
+    def is_over(self, state: Ship) -> bool:
+        return state.outcome is not None
+
+    def winners(self, state: Ship) -> Sequence[int]:
+        return state.setup.players if state.outcome == "won" else ()
+
+    def abandon(self) -> m.Move:
+        return m.End(outcome="abandoned")
+
+    def may_tap(self, state: Ship, move: m.Move, player: int | None) -> bool:
+        """The team has no secrets from each other, so whoever is nearest taps."""
+        the_pis = isinstance(move, m.Shuffle | m.Mark) or (isinstance(move, m.Deal) and state.setup.pi_deals)
+        return not the_pis and move != self.time_up()
+
+    def button(self, state: Ship) -> m.Move | None:
+        if state.outcome or not rules.is_dealt(state):
+            return None
+        return m.Begin() if not state.begun else m.End(outcome="won") if state.setup.way == "clock" else None
+
+    def can_take_back(self, move: m.Move) -> bool:
+        return not isinstance(move, m.Shuffle | m.Deal | m.Put | m.Begin | m.Tally | m.Mark) and move != self.time_up()
+
+    def seconds(self, setup: Setup) -> float:
+        return SECONDS
+
+    def is_ticking(self, state: Ship) -> bool:
+        return state.begun and not state.outcome
+
+    def time_up(self) -> m.Move:
+        return m.End(outcome="time_up")
+
+    def is_watched(self, setup: Setup) -> bool:
+        return setup.way != "clock"
+
+    def mats(self, setup: Setup) -> Deck:
+        return prints.coded(setup.bombs) if setup.way == "referee" else NoMats()
+
+    def lay_out(self, state: Ship, rng: Random) -> list[Card]:
+        return []
+
+    def view(self, state: Ship, steps: Sequence[Step], player: int | None) -> View:
+        return views.public(state, steps, self.can_take_back)

@@ -1,0 +1,167 @@
+"""Reads what lies on one card.
+
+From above, a stack shows only its top die, and a little further out for each storey. So each way in which the card
+could be filled is weighed: by where dice show, by what lay there before, and by what was rolled and what is owed.
+The weights are surprises, the negative logarithms of rough chances.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import product
+
+from companion.games.fuse import faces
+from companion.games.fuse.bomb import Bomb, Load
+from companion.games.fuse.dice import UNSEEN, shows
+from companion.games.fuse.state import Ship
+from vision.mats.mat import EDGE, LENGTH
+from vision.mats.parallax import Parallax, off_line
+from vision.scene import Die, Piece
+
+ROLLED, NOT_ROLLED, WRONG = 0.5, 3, 3  # a new die
+BURIED, BURIED_UNROLLED = 2.5, 5.5  # one that was put down and built on under one hand
+OWED, NOT_OWED = 1, 3.5  # one that has gone
+NUDGED, MISREAD, OVERLOOKED = 2.5, 3.5, 4  # one that has stayed
+FOOT_SHOWS, FOOT_COVERED = 15, 4  # a space that does not look as it should
+SIDE, STRAY = 2.5, 9  # a die that shows where there should be the side of a stack, or nothing
+LEAST_CHANCE = 0.002
+# In edges: how far off a die may be laid on a card, and on dice; how far at most; and how far it may seem to have moved.
+SLIP, STACKED_SLIP, REACH, STILL = 0.16, 0.11, 0.8, 0.1
+
+Options = list[tuple[float, str]]
+
+
+@dataclass(frozen=True)
+class Reading:
+    surprise: float
+    load: Load
+    tops: Mapping[int, Die]  # the die that shows for each space
+    strays: tuple[Die, ...]
+
+
+@lru_cache(128)
+def _patterns(bomb: Bomb) -> list[Load]:
+    return [load for load in product((None, UNSEEN), repeat=len(bomb.spaces)) if bomb.stands(load)]
+
+
+def foot(bomb: Bomb, piece: Piece, space: int) -> complex:
+    under = bomb.under[space]
+    return (
+        sum(foot(bomb, piece, below) for below in under) / len(under)
+        if under
+        else piece.marks[bomb.ground.index(space)]
+    )
+
+
+@dataclass
+class Evidence:
+    ship: Ship
+    card: int
+    piece: Piece
+    dice: Sequence[Die]
+    lay: Mapping[int, Die]  # as the dice of its load were last seen, from the card's middle
+    in_hand: Sequence[str]
+    parallax: Parallax
+
+    def __post_init__(self) -> None:
+        self.bomb, self.load = self.ship.bomb(self.card), self.ship.loads[self.card]
+        self.edge = self.piece.length * EDGE / LENGTH
+        self._chances = {die: faces.chances(die) for die in self.dice}
+        self._lay = {
+            space: replace(die, at=die.at + self.piece.at) for space, die in self.lay.items() if self.load[space]
+        }
+        self._feet = [foot(self.bomb, self.piece, space) for space in range(len(self.load))]
+        self._ideal = [at + self.parallax.shift(at, self.bomb.storey(space)) for space, at in enumerate(self._feet)]
+        self._owed = [sign for signs in self.ship.owes.get(self.ship.owner(self.card), ()) for sign in signs]
+
+    def _off(self, space: int) -> complex:
+        """How far from its ideal place a new die is to be expected, since it follows those that it rests on."""
+        under = self.bomb.under[space]
+        offs = (self._lay[below].at - self._ideal[below] if below in self._lay else self._off(below) for below in under)
+        return sum(offs) / len(under) if under else 0
+
+    def _gone(self, space: int) -> float:
+        die = self.load[space]
+        return 0 if not die else OWED if shows(die, self._owed) else NOT_OWED
+
+    def _as_shown(self, space: int, die: Die) -> Options:
+        under, was, chances = self.bomb.under[space], self.load[space], self._chances[die]
+        slip = (STACKED_SLIP if under and all(below in self._lay for below in under) else SLIP) * self.edge
+        off = 2.5 * math.log1p(abs(die.at - self._ideal[space] - self._off(space)) ** 2 / (4 * slip**2))
+        lay = self._lay.get(space)
+        stayed = was and (die.is_posed_as(lay, STILL) if lay else True)
+        if stayed and (self.card, space) in self.ship.tapped:
+            return [(0 if lay else off, str(was))]
+        options = []
+        for face in {*sorted(chances, key=lambda face: -chances[face])[:3], *self.in_hand, was} & chances.keys():
+            surprise = -math.log(max(chances[face], LEAST_CHANCE))
+            if stayed:
+                surprise += (0 if was in (face, UNSEEN) else MISREAD) + (0 if lay else off)
+            elif face == was:
+                surprise += off + NUDGED
+            else:
+                surprise += off + self._gone(space) + (ROLLED if face in self.in_hand else NOT_ROLLED)
+            options.append((surprise, face))
+        return sorted(options)[:3]
+
+    def _as_hidden(self, space: int, buried: bool) -> Options:
+        if was := self.load[space]:
+            return [(0 if buried else OVERLOOKED, was)]
+        fitting = {face for face in self.in_hand if face in self.bomb.spaces[space].faces}
+        guesses = [(BURIED, face) for face in sorted(fitting)] if buried else []
+        return [*guesses, (BURIED_UNROLLED + OVERLOOKED * (not buried), UNSEEN)]
+
+    def _matched(self, spaces: list[int]) -> dict[int, Die]:
+        tops: dict[int, Die] = {}
+        places = {s: self._lay[s].at if s in self._lay else self._ideal[s] + self._off(s) for s in spaces}
+        for space, die in sorted(product(spaces, self.dice), key=lambda pair: abs(places[pair[0]] - pair[1].at)):
+            if abs(places[space] - die.at) < REACH * self.edge and space not in tops and die not in tops.values():
+                tops[space] = die
+        return tops
+
+    def _readings(self, pattern: Load, to_beat: float) -> Iterator[Reading]:
+        bomb, filled = self.bomb, [space for space, die in enumerate(pattern) if die]
+        tops = self._matched(exposed := bomb.exposed(pattern))
+
+        def leans_over(at: complex, reach: float) -> bool:
+            return any(off_line(at, self._feet[space], self._ideal[space]) < reach * self.edge for space in filled)
+
+        others = [die for die in self.dice if die not in tops.values()]
+        strays = tuple(die for die in others if not leans_over(die.at, REACH))
+        # What shows of a die that another rests on is no surprise, and no guide to its number.
+        sides = [
+            d
+            for d in others
+            if d not in strays and not any(d.is_posed_as(self._lay[s]) for s in self._lay if pattern[s])
+        ]
+        gone = [self._gone(space) for space, die in enumerate(pattern) if not die]
+        surprise = STRAY * len(strays) + sum(SIDE + STRAY / 2 * die.confidence**4 for die in sides)
+        surprise += sum(gone) if filled else max(gone)
+        for space, taken in zip(bomb.ground, self.piece.taken or (), strict=True):
+            if bool(pattern[space]) != taken:
+                surprise += FOOT_COVERED * (not leans_over(self._feet[space], REACH)) if taken else FOOT_SHOWS
+        if surprise > to_beat:
+            return
+        options = [self._as_shown(s, tops[s]) if s in tops else self._as_hidden(s, s not in exposed) for s in filled]
+        guessed = {space for space in filled if space not in tops and not self.load[space]}
+        for choice in product(*options):
+            dice = dict(zip(filled, (face for _, face in choice), strict=True))
+            load = tuple(dice.get(space) for space in range(len(pattern)))
+            if not (wrong := bomb.misfits(load) - bomb.misfits(self.load)) & {s for s in guessed if load[s] != UNSEEN}:
+                yield Reading(surprise + sum(cost for cost, _ in choice) + WRONG * bool(wrong), load, tops, strays)
+
+    def reading(self) -> Reading:
+        best = [Reading(math.inf, self.load, {}, ())]
+        for pattern in sorted(
+            _patterns(self.bomb), key=lambda p: sum(bool(a) != bool(b) for a, b in zip(p, self.load, strict=True))
+        ):
+            best = sorted([*best, *self._readings(pattern, best[0].surprise)], key=lambda reading: reading.surprise)[:2]
+        first, second = best[0], best[-1]
+        if abs(first.surprise - second.surprise) > 1e-9 or list(map(bool, first.load)) != list(map(bool, second.load)):
+            return first
+        # Either of two rolled dice may be the buried one.
+        pairs = enumerate(zip(first.load, second.load, strict=True))
+        return replace(
+            first, load=tuple(one if one == other or s in first.tops else UNSEEN for s, (one, other) in pairs)
+        )

@@ -1,0 +1,164 @@
+"""The rules of FUSE: a ship and a move in, events or a refusal out."""
+
+from companion.games.fuse import moves as m
+from companion.games.fuse import placing, rolling
+from companion.games.fuse.setup import CENTRE, FUSES, Way
+from companion.games.fuse.state import Ruling, Ship
+from companion.records import require
+
+MOST_TALLIED = 54
+_EVERY_WAY = m.Begin, m.End
+_WITH_DICE = *_EVERY_WAY, m.Deal, m.Roll, m.Misread, m.Redraw, m.Reroll, m.Pass, m.Take
+_REAL_CARDS = m.Put, m.Sight, m.Correct, m.Vouch, m.SetAside, m.BringBack, m.Reveal, m.Fuse, m.BagHolds
+MOVES: dict[Way, tuple[type, ...]] = {
+    "referee": (*_WITH_DICE, *_REAL_CARDS, m.Clear),
+    "no_cards": (*_WITH_DICE, m.Shuffle, m.Place, m.GiveBack, m.Clear, m.Mark),
+    "clock": (*_EVERY_WAY, m.Tally),
+}
+
+
+def is_dealt(ship: Ship) -> bool:
+    full = all(len(hand) == ship.setup.cards_each for hand in ship.hands.values()) and len(ship.centre) == CENTRE
+    return full or ship.setup.way == "clock"
+
+
+def _deal(rule: Ruling, deal: m.Deal) -> None:
+    setup, cards = rule.ship.setup, [*deal.centre, *(card for hand in deal.hands for card in hand)]
+    require(len(deal.hands) == len(setup.players) and set(cards) <= setup.bombs.keys(), "not_understood")
+    require(len(set(cards)) == len(cards), "not_understood")
+    require(len(deal.centre) <= CENTRE and all(len(hand) <= setup.cards_each for hand in deal.hands), "no_room")
+    rule(deal)
+
+
+def _put(rule: Ruling, put: m.Put) -> None:
+    places = {m.MIDDLE: rule.ship.centre, **rule.ship.hands}
+    require(put.place in (None, *places), "not_understood")
+    centre, *hands = (
+        (*(card for card in cards if card and card != put.card), *[put.card] * (place == put.place))
+        for place, cards in places.items()
+    )
+    _deal(rule, m.Deal(hands=tuple(hands), centre=centre))
+
+
+def _prepare(rule: Ruling, move: m.Shuffle | m.Deal | m.Put | m.Begin) -> None:
+    require(not rule.ship.begun, "already_begun")
+    if isinstance(move, m.Put):
+        _put(rule, move)
+    elif isinstance(move, m.Deal):
+        _deal(rule, move)
+    else:
+        require(isinstance(move, m.Shuffle) or is_dealt(rule.ship), "deal_the_bombs")
+        rule(move)
+
+
+def _fuse(rule: Ruling, fuse: m.Fuse) -> None:
+    require(fuse.sign not in rule.ship.fuses, "stale")
+    require(len(rule.ship.fuses) < FUSES, "six_fuses")
+    rule(fuse)
+    rolling.demand(rule, (fuse.sign,))
+
+
+def _take(rule: Ruling, take: m.Take) -> None:
+    ship = rule.ship
+    require(take.player in ship.hands, "not_understood")
+    require(ship.needs_a_card(take.player), "defuse_first")
+    if ship.setup.way == "referee" and ship.is_new(take.card):  # it was taken before the camera saw it
+        rule(m.Reveal(card=take.card))
+    require(take.card in rule.ship.centre, "stale")
+    rule(take)
+    while rule.ship.pile and None in rule.ship.centre:
+        if isinstance(drawn := rule.ship.pile[0], str):
+            _fuse(rule, m.Fuse(sign=drawn))
+        else:
+            rule(m.Reveal(card=drawn))
+
+
+def _end(rule: Ruling, end: m.End) -> None:
+    """Where the Pi holds the cards, it knows when the game is won or the bag is empty."""
+    if end.outcome in ("won", "empty_bag"):
+        require(rule.ship.begun, "not_begun")
+        require(not rule.ship.setup.pi_deals, "not_understood")
+    rule(end)
+
+
+def _play(rule: Ruling, move: m.Move) -> None:
+    ship = rule.ship
+    match move:
+        case m.Roll():
+            rolling.roll(rule, move)
+        case m.Reroll():
+            rolling.reroll(rule, move)
+        case m.Place():
+            placing.place(rule, move)
+        case m.GiveBack():
+            placing.give_back(rule, move)
+        case m.Sight():
+            placing.catch_up(rule, move.card, move.dice)
+        case m.Correct():
+            placing.correct(rule, move)
+        case m.Vouch():
+            placing.vouch(rule, move)
+        case m.Clear():
+            placing.clear(rule, move)
+        case m.Take():
+            _take(rule, move)
+        case m.Fuse():
+            _fuse(rule, move)
+        case m.SetAside():
+            require(move.card in ship.loads, "stale")
+            rule(m.Defused(card=move.card, player=ship.owner(move.card), verified=False))
+        case m.BringBack():
+            gone = [defused for defused in ship.defused if defused.card == move.card]
+            require(gone and None in ship.hands[gone[0].player], "stale")
+            rule(move)
+        case m.Reveal():
+            require(ship.is_new(move.card), "stale")
+            rule(move)
+        case m.Misread():
+            require(move.was in ship.turn.roll, "stale")
+            rule(move)
+        case m.Redraw():
+            require(ship.turn.roll, "stale")
+            rule(move)
+        case m.Pass():
+            require(move.player in ship.hands, "not_understood")
+            rule(move)
+        case m.BagHolds():
+            require(ship.bag_is_short, "stale")
+            rule(move)
+
+
+def _settle(rule: Ruling) -> None:
+    ship = rule.ship
+    if ship.taken >= ship.setup.to_defuse and not (ship.setup.level == "insane" and ship.loads):
+        rule(m.End(outcome="won"))
+        return
+    rolling.settle(rule)
+    if ship.setup.pi_deals and rule.ship.bag_is_short:
+        rule(m.End(outcome="empty_bag"))
+
+
+def decide(ship: Ship, move: m.Move) -> list[m.Event]:
+    rule = Ruling(ship)
+    require(isinstance(move, MOVES[ship.setup.way]), "not_understood")
+    require(not ship.outcome or isinstance(move, m.Tally | m.Mark), "game_over")
+    match move:
+        case m.End():
+            _end(rule, move)
+        case m.Tally():
+            most = MOST_TALLIED if move.points else FUSES
+            require(0 <= ship.tally.get(move.points, 0) + move.by <= most, "stale")
+            rule(move)
+        case m.Mark():
+            rule(move)
+        case m.Shuffle() | m.Deal() | m.Put() | m.Begin():
+            _prepare(rule, move)
+        case _:
+            require(ship.begun, "not_begun")
+            _play(rule, move)
+            _settle(rule)
+    return rule.events
+
+
+def amends(before: Ship, after: Ship) -> list[m.Move]:
+    return [m.Mark()] if len(after.pile) > len(before.pile) and not after.marked else []

@@ -1,0 +1,121 @@
+"""Judges each player's card whenever it lies open, and remembers how its dice lay."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from companion.game import Finding, Notice, Proposal
+from companion.games.fuse import faces, prints
+from companion.games.fuse import moves as m
+from companion.games.fuse.dice import colour_of
+from companion.games.fuse.loads import Evidence, Reading, foot
+from companion.games.fuse.state import Ship
+from vision.mats.parallax import Parallax, off_line
+from vision.scene import Die, Piece, Scene
+
+FALLEN_S = 8  # after this, dice that still lie on a card were likelier never toppled
+FALL = 5  # edges from its stack, within which a fallen die comes to rest
+UNREAD_S = 2
+
+
+@dataclass
+class Watch:
+    opened: float  # when the card was last seen open, as the ship has it
+    lay: dict[int, Die] = field(default_factory=dict)
+    told: tuple[object, Sequence[Die]] | None = None  # a sight speaks once, or nobody could undo it
+    told_at: float = 0
+    fallen: Sequence[Die] = ()
+
+
+def _same(dice: Sequence[Die], others: Sequence[Die]) -> bool:
+    alike = (
+        any(die.is_posed_as(was, 0.1) and faces.likeliest(die)[0] == faces.likeliest(was)[0] for was in others)
+        for die in dice
+    )
+    return dice == others or (len(dice) == len(others) and all(alike))
+
+
+class Sightings:
+    def __init__(self, size: tuple[int, int], edge: float) -> None:
+        self._parallax, self._edge = Parallax(size, edge), edge
+        self._watches: dict[int, Watch] = {}
+
+    def is_on(self, die: Die, card: int, piece: Piece, ship: Ship) -> bool:
+        """Or above it: the top of a stack shows beside its card."""
+        if abs(die.at - piece.at) > 1.2 * piece.length:
+            return False
+        high = prints.storeys(ship.setup.bombs[card])
+        bodies = ((at, at + self._parallax.shift(at, high)) for at in piece.marks)
+        return piece.holds(die.at) or any(off_line(die.at, *body) < self._edge for body in bodies)
+
+    def may_have_fallen(self, die: Die, card: int, piece: Piece, ship: Ship) -> bool:
+        bomb, load, watch = ship.bomb(card), ship.loads.get(card, ()), self._watches.get(card)
+        high = [(space, other) for space, other in enumerate(load) if other and bomb.under[space]]
+        colour = colour_of(faces.likeliest(die)[0])
+        return any(faces.lies_as(die, fallen) for fallen in (watch.fallen if watch else ())) or any(
+            colour == colour_of(other) and abs(die.at - foot(bomb, piece, space)) < FALL * self._edge
+            for space, other in high
+        )
+
+    def _fallen(self, scene: Scene, evidence: Evidence, reading: Reading) -> list[Die]:
+        """A high die has gone that nobody owed, and one of its colour has turned up close by."""
+        ship, card, load, told_at = evidence.ship, evidence.card, evidence.load, self._watches[evidence.card].opened
+        kept = [die for space, die in reading.tops.items() if reading.load[space] in (load[space], *evidence.in_hand)]
+        high = [space for space, die in enumerate(load) if die and evidence.bomb.under[space]]
+        if all(
+            space in reading.tops and reading.load[space] == load[space]
+            for space in high
+            if space in evidence.bomb.exposed(load)
+        ):
+            return []
+        new = (die for die in scene.dice if die.landed >= told_at and die not in kept)
+        return (
+            [die for die in new if self.may_have_fallen(die, card, evidence.piece, ship)]
+            if not all(reading.load[s] for s in high) or reading.strays
+            else []
+        )
+
+    def _remember(self, watch: Watch, evidence: Evidence, reading: Reading) -> None:
+        piece, bomb = evidence.piece, evidence.bomb
+        for space, die in reading.tops.items():
+            if space not in watch.lay and not bomb.under[space]:
+                self._parallax.learn(foot(bomb, piece, space), die.at, 1)
+            watch.lay[space] = replace(die, at=die.at - piece.at)
+        watch.lay = {space: die for space, die in watch.lay.items() if reading.load[space]}
+
+    def findings(self, scene: Scene, ship: Ship, cards: dict[int, Piece], in_hand: Sequence[str]) -> Iterator[Finding]:
+        self._watches = {card: self._watches.get(card) or Watch(scene.t) for card in ship.loads}
+        for card, watch in self._watches.items():
+            if watch.fallen:
+                lying = any(faces.lies_as(die, fallen) for die in scene.dice for fallen in watch.fallen)
+                open_ = card in cards and cards[card].taken is not None
+                if scene.t - watch.told_at < FALLEN_S and (lying or not open_):
+                    yield Notice("fallen", place=card)
+                    continue
+                watch.fallen = ()
+            if (piece := cards.get(card)) and piece.taken is not None:
+                yield from self._judge(scene, ship, card, piece, cards, in_hand)
+
+    def _judge(
+        self, scene: Scene, ship: Ship, card: int, piece: Piece, cards: dict[int, Piece], in_hand: Sequence[str]
+    ) -> Iterator[Finding]:
+        watch, load = self._watches[card], ship.loads[card]
+        dice = [die for die in scene.dice if self.is_on(die, card, piece, ship)]
+        if not (watch.told and watch.told[0] == piece.taken and _same(dice, watch.told[1])):
+            evidence = Evidence(ship, card, piece, dice, watch.lay, in_hand, self._parallax)
+            reading = evidence.reading()
+            watch.told, watch.told_at = (piece.taken, dice), scene.t
+            if fallen := self._fallen(scene, evidence, reading):
+                watch.fallen, watch.told, watch.lay = [*fallen, *dice], None, {}
+                yield Proposal(m.Clear(card=card))
+            self._remember(watch, evidence, reading)
+            landed, watch.opened = watch.opened, scene.t
+            if reading.load != load:
+                yield Proposal(m.Sight(card=card, dice=reading.load), landed)
+        watch.opened = scene.t
+        ground = zip(ship.bomb(card).ground, piece.taken or (), strict=True)
+        if (
+            scene.t - watch.told_at > UNREAD_S
+            and not dice
+            and any(taken and not load[space] for space, taken in ground)
+        ):
+            yield Notice("unreadable", place=card)

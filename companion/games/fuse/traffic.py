@@ -1,0 +1,94 @@
+"""Follows the cards: from the deck to the centre, from there to a player, and off the table."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from companion.game import Proposal
+from companion.games.fuse import moves as m
+from companion.games.fuse import prints
+from companion.games.fuse.setup import FUSES
+from companion.games.fuse.state import Ship
+from vision.scene import Piece, Scene
+
+GONE_S = 0.5
+NEAR = 1.6  # card lengths from a place where one has lain
+
+
+@dataclass
+class Seen:
+    piece: Piece
+    t: float
+    opened: float  # when it was last seen whole
+    gone: float | None = None  # since when the table shows where it lay
+
+
+class Traffic:
+    def __init__(self) -> None:
+        self.seen: dict[int, Seen] = {}
+        self.here: dict[int, Piece] = {}
+        self._fuses: dict[str, Piece] = {}
+        self._slots: dict[tuple[int, int], complex] = {}  # by player, or the middle, and place in that row
+        self._offered: dict[int, float] = {}  # when each card was last seen in the centre
+        self._left: dict[int, Seen] = {}  # as the cards that were set aside were last seen
+        self._t = self._taken_at = self._dealt_at = -float("inf")
+
+    def look(self, scene: Scene, ship: Ship) -> None:
+        self._t, (self.here, self._fuses) = scene.t, prints.named(scene.pieces)
+        if not ship.begun:
+            self._dealt_at = scene.t  # a fuse card that lies there by then is a spare one
+        for card, piece in self.here.items():
+            opened = self.seen[card].opened if card in self.seen and piece.taken is None else scene.t
+            self.seen[card] = Seen(piece, scene.t, opened)
+        for card, seen in list(self.seen.items()):
+            if card not in self.here:
+                overlaid = any(piece.holds(seen.piece.at) for piece in self.here.values())
+                if card not in ship.loads and card not in ship.centre and (overlaid or scene.shows(seen.piece.at)):
+                    del self.seen[card]
+                elif seen.gone is None and (overlaid or scene.shows(seen.piece.at)):
+                    seen.gone = scene.t - GONE_S * overlaid
+        for owner, cards in {m.MIDDLE: ship.centre, **ship.hands}.items():
+            for place, card in enumerate(cards):
+                if card in self.here and (owner or not ship.begun or not self._zone(self.here[card])):
+                    self._slots[owner, place] = self.here[card].at
+                    self._offered |= {} if owner else {card: scene.t}
+
+    def _zone(self, piece: Piece) -> int | None:
+        """Among whose cards it lies."""
+        distance, owner = min(
+            ((abs(at - piece.at), owner) for (owner, _), at in self._slots.items()), default=(0, None)
+        )
+        return owner if distance < NEAR * piece.length else None
+
+    def _has_gone(self, card: int, seconds: float = GONE_S) -> bool:
+        return (seen := self.seen.get(card)) is not None and seen.gone is not None and self._t - seen.gone >= seconds
+
+    def _take(self, player: int, card: int, landed: float) -> Proposal:
+        """The clock stops with the last card to leave the centre, which need not be the last to be seen."""
+        self._taken_at = max(self._taken_at, self._offered.get(card, landed))
+        return Proposal(m.Take(player=player, card=card), self._taken_at)
+
+    def moves(self, ship: Ship) -> Iterator[Proposal]:
+        for card in ship.loads:
+            if self._has_gone(card):
+                self._left[card] = self.seen.pop(card)
+                yield Proposal(m.SetAside(card=card), self._left[card].opened)
+        for defused in ship.defused:
+            piece, left = self.here.get(defused.card), self._left.get(defused.card)
+            if piece and left and left.piece.holds(piece.at) and None in ship.hands[defused.player]:
+                del self._left[defused.card]
+                yield Proposal(m.BringBack(card=defused.card))
+        for card, piece in self.here.items():
+            if ship.is_new(card) or card in ship.centre:
+                zone = self._zone(piece)
+                if zone and ship.needs_a_card(zone):
+                    yield self._take(zone, card, piece.landed)
+                elif zone == m.MIDDLE and card not in ship.centre:
+                    yield Proposal(m.Reveal(card=card), piece.landed)
+        for sign, piece in self._fuses.items():
+            if sign not in ship.fuses and len(ship.fuses) < FUSES and piece.landed > self._dealt_at:
+                yield Proposal(m.Fuse(sign=sign), piece.landed)
+        # People wave the last card about, and may never lay it down.
+        if ship.taken == ship.setup.to_defuse - 1 and ship.setup.level != "insane":
+            for card in filter(self._has_gone, ship.on_offer):
+                for player in filter(ship.needs_a_card, ship.setup.players):
+                    yield self._take(player, card, self.seen[card].t)

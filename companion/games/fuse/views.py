@@ -1,0 +1,93 @@
+"""What everyone may see. Every field is listed here on purpose; the Pi's pile is not among them."""
+
+from collections.abc import Callable, Sequence
+
+from companion.game import Step, View
+from companion.games.fuse import moves as m
+from companion.games.fuse import rules, scoring
+from companion.games.fuse.bomb import Bomb
+from companion.games.fuse.deck import POINTS
+from companion.games.fuse.dice import UNSEEN
+from companion.games.fuse.difficulty import can_finish
+from companion.games.fuse.setup import CENTRE, FUSES
+from companion.games.fuse.state import Ship
+
+LOGGED = 5  # steps
+NEWSWORTHY = m.Flagged, m.Fuse, m.Unused, m.Defused, m.Clear  # the weightiest first
+
+
+def drawing(bomb: Bomb, marks: Callable[[int], View] = lambda _: {}) -> View:
+    """A card's lines, each of links and spaces."""
+
+    def space(number: int) -> View:
+        return {"space": number, "signs": bomb.spaces[number].signs, "either": bomb.spaces[number].either}
+
+    lines = [[space(part) | marks(part) if isinstance(part, int) else part for part in line] for line in bomb.lines]
+    return {"shape": bomb.shape, "lines": lines}
+
+
+def _card(ship: Ship, card: int, homes: dict[str, list[tuple[int, int]]], due: Sequence[tuple[int, int]]) -> View:
+    bomb = ship.bomb(card)
+    load = ship.loads.get(card, bomb.bare)
+    wrong = bomb.misfits(load)
+
+    def marks(space: int) -> View:
+        takes = [die for die, places in homes.items() if (card, space) in places]
+        return {"die": load[space], "wrong": space in wrong, "due": (card, space) in due, "takes": takes}
+
+    return drawing(bomb, marks) | {
+        "number": card,
+        "points": ship.setup.bombs[card].points,
+        "loaded": any(load),
+        "flagged": bool(wrong),
+        "stuck": any(load) and not wrong and UNSEEN not in load and not can_finish(bomb, load),
+    }
+
+
+def _seat(ship: Ship, player: int, homes: dict[str, list[tuple[int, int]]]) -> View:
+    due = ship.due(player)
+    return {
+        "player": player,
+        "cards": [card and _card(ship, card, {} if due else homes, due) for card in ship.hands[player]],
+        "owes": ship.owes[player][0] if due else (),
+        "needs_a_card": ship.needs_a_card(player),
+        "too_hard": not ship.begun and not ship.setup.may_open_with(ship.cards(player)),
+    }
+
+
+def _gist(step: Step) -> View:
+    event = next((event for kind in NEWSWORTHY for event in step.events if isinstance(event, kind)), None)
+    return {"step": step.id, **(event or next((e for e in step.events if e.type != "pass"), step.move)).model_dump()}
+
+
+def public(ship: Ship, steps: Sequence[Step], is_turn: Callable[[m.Move], bool]) -> View:
+    setup, turn = ship.setup, ship.turn
+    loose = [*turn.roll, *turn.strays * setup.pi_deals]
+    homes = {die: list(ship.homes(die)) for die in loose if setup.pi_deals}
+    ended = next((step for step in steps[::-1] if isinstance(step.events[-1], m.End)), None) if ship.outcome else None
+    return {
+        **setup.model_dump(include={"way", "level", "deck", "variants"}),
+        "to_defuse": setup.to_defuse,
+        "cards_each": setup.cards_each,
+        "to_deal": CENTRE + setup.cards_each * len(setup.players),
+        "dealt": rules.is_dealt(ship),
+        "begun": ship.begun,
+        "seats": [_seat(ship, player, homes) for player in setup.players],
+        "centre": [card and _card(ship, card, {}, ()) for card in ship.centre],
+        "unseen": [card for card in setup.bombs if ship.is_new(card)] if setup.way == "referee" else [],
+        "to_take": setup.to_defuse - ship.taken,
+        "defused": [defused.model_dump() for defused in ship.defused],
+        "fuses": ship.fuses,
+        "fuses_left": FUSES - len(ship.fuses),
+        "bag": turn.player,
+        "in_bag": ship.in_bag,
+        "bag_is_short": ship.begun and setup.way == "referee" and ship.bag_is_short,
+        "to_draw": ship.to_draw,
+        "draw": ship.draw,
+        "rolled": ship.rolled,
+        "roll": [{"die": die, "stray": place >= len(turn.roll)} for place, die in enumerate(loose)],
+        "tally": {points: ship.tally.get(points, 0) for points in (*POINTS, 0)},
+        "ending": scoring.result(ship, steps),
+        "end_step": ended.id if ended and is_turn(ended.move) else None,
+        "log": [_gist(step) for step in steps[-LOGGED:] if is_turn(step.move)],
+    }

@@ -1,0 +1,98 @@
+"""Referees an acted game through the real table, and marks the referee against what was acted."""
+
+import math
+import time
+from dataclasses import dataclass, field
+from random import Random
+
+from companion.games.fuse import moves as m
+from companion.games.fuse.game import Fuse
+from companion.journal import Journal
+from companion.referee import Referee
+from companion.table import Table
+from companion.views import table_view
+from tests.fuse.acting import BEGIN
+from vision.lookout import Lookout
+from vision.memory import NOTHING
+
+FPS = 30
+OUTLINE = [complex(x, y) for x in (-46, -23, 0, 23, 46) for y in (-30, 0, 30)]
+
+
+@dataclass
+class Watched:
+    game: object
+    referee: Referee
+    events: list = field(default_factory=list)  # with the time at which people learnt of each
+    frames: list = field(default_factory=list)  # the seconds that each took
+
+    @property
+    def ship(self):
+        return self.referee.match.state
+
+    def told(self, kind):
+        return [(t, event) for t, event in self.events if isinstance(event, kind)]
+
+    @property
+    def defused(self):
+        return sorted((defused.card, defused.player) for defused in self.ship.defused)
+
+    @property
+    def result(self):
+        return self.referee.match.game.result(self.ship, self.referee.match.steps)
+
+    def _flags(self, planted):
+        flags = self.told(m.Flagged)
+        return [t for t, flag in flags if flag.card == planted.card and planted.die.since <= t < planted.die.until + 1]
+
+    def delays(self, camera):
+        """For each wrong die that was ever uncovered: how long its card had lain open when it was flagged."""
+        delays = []
+        for planted in (planted for planted in self.game.planted if planted.die.until < self.game.over):
+            die, (at, turn) = planted.die, planted.lying.pose(planted.die.since)
+            points = [camera.lens(die.foot, die.storey), *(camera.lens(at + turn * point) for point in OUTLINE)]
+            flagged = min(self._flags(planted), default=None)
+            moments = range(round(die.since * FPS), round(min(flagged or die.until, die.until) * FPS))
+            open_s = sum(not camera.covers(points, moment / FPS) for moment in moments) / FPS
+            if flagged or open_s > 1:
+                delays.append(open_s if flagged else math.inf)
+        return delays
+
+    @property
+    def false_alarms(self):
+        """A flag without a wrong die, a stack called fallen that stood, or a bomb called defused that was not."""
+        true = {t for planted in self.game.planted for t in self._flags(planted)}
+        alarms = [(t, flag) for t, flag in self.told(m.Flagged) if t not in true]
+        return alarms + self.told(m.BringBack)
+
+
+def watch(game, camera=None, slowness=0, fps=5, scenes=None, deck="printed", fuse=None, until=None):
+    """With `slowness`, the next frame is the newest one when a machine so much slower has finished this one."""
+    now, ids = 0.0, game.setup.players
+    fuse = fuse or Fuse(None)
+    table = Table(Journal(), {"fuse": fuse}, lambda: now)
+    referee, options = table.referee, game.setup.model_dump(include={"way", "level", "variants"}) | {"deck": deck}
+    referee.start("fuse", options, dict.fromkeys(ids, ""), Random())
+    watched, lookout, told = Watched(game, referee), Lookout(lambda: NOTHING, referee.mats), 0
+    while not watched.ship.outcome and now < (until or game.over + 6):
+        t = int(now * FPS + 1e-6) / FPS
+        frame = None if scenes else camera.frame(t)
+        began = time.thread_time()
+        scene = scenes(t) if scenes else lookout.look(frame, t)
+        if not watched.ship.begun and t >= BEGIN:
+            now, later = BEGIN, now
+            hands = sorted(watched.ship.hands.values(), key=lambda hand: list(map(set, game.deal.hands)).index({*hand}))
+            referee.play(m.Deal(hands=hands, centre=watched.ship.centre), "test")  # the seats are turned
+            referee.play(m.Begin(), "test")
+            now = later
+        referee.see(scene)
+        table_view(table, None)
+        watched.frames.append(time.thread_time() - began)
+        now = max(now + slowness * watched.frames[-1], t + 1 / FPS) if slowness else now + 1 / fps
+        referee.tick()
+        if now > game.ended and watched.ship.bag_is_short and not watched.ship.outcome:
+            referee.play(m.End(outcome="empty_bag"), "test")  # people confirm it
+        steps = referee.match.steps
+        watched.events += [(now, event) for step in steps[told:] for event in step.events]
+        told = len(steps)
+    return watched

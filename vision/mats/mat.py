@@ -1,0 +1,161 @@
+"""A mat's picture, and how a part of the frame compares with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from vision.pixels import Array, Pyramid, resized
+from vision.scene import Piece
+
+LENGTH = 96  # pixels along a mat, as it is compared: about one to the millimetre
+EDGE = 16  # a die's, likewise
+RIM = 2  # pixels left out all round, where the table may show
+AREA = 7, 7  # over which the drawing is compared
+FAINTEST, FADED = 0.025, 0.3  # the contrast that counts as drawing; the share of it that must show
+CLIPPED = 0.1  # so that dice, which have far more contrast than a card, do not pull at it when it is aligned
+UNTIL = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 2e-3
+LOGS = np.log(np.arange(256, dtype=np.float32) + 25)  # on this scale a shadow only shifts the picture
+GREY, TINTS = np.full((1, 3), 1 / 3), np.array([(1, -1, 0), (0, -1, 1)], float)
+
+
+@dataclass(frozen=True)
+class Traits:
+    light: Array
+    tints: Array
+    drawing: Array
+
+    @classmethod
+    def of(cls, image: Array, blur: float) -> "Traits":
+        levels = cv2.LUT(cv2.GaussianBlur(image, (5, 5), blur), LOGS)
+        light = cv2.transform(levels, GREY)
+        return cls(light, cv2.transform(levels, TINTS), light - cv2.blur(light, AREA))
+
+    @property
+    def clipped(self) -> Array:
+        return self.drawing.clip(-CLIPPED, CLIPPED)
+
+
+@dataclass(frozen=True, eq=False)
+class Mat:
+    name: str
+    picture: Array  # lying on its long side
+    spaces: tuple[complex, ...] = ()  # where dice touch it, in lengths of the card
+    storeys: int = 1  # how high they are piled
+
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        return LENGTH, round(LENGTH * self.picture.shape[0] / self.picture.shape[1])
+
+    @cached_property
+    def traits(self) -> Traits:
+        return Traits.of(resized(self.picture, *self.size), 1)
+
+    @cached_property
+    def _energy(self) -> Array:
+        return cv2.blur(self.traits.drawing**2, AREA)
+
+    @cached_property
+    def _leeway(self) -> tuple[Array, Array]:
+        """No two printers and cameras agree on an ink, but they do on the paper."""
+        light, tints = self.traits.light, self.traits.tints
+        inked = cv2.dilate(abs(light - np.median(light)), np.ones((3, 3)))
+        coloured = cv2.dilate(abs(tints - np.median(tints, (0, 1))).max(2), np.ones((3, 3)))
+        return 0.4 + 0.6 * inked, 0.17 + 0.7 * coloured + 0.15 * inked
+
+    def unlike(self, seen: Traits) -> Array:
+        """Where something other than a shadow lies on it."""
+        own, energy = self.traits, self._energy
+        faded = (cv2.blur(seen.drawing * own.drawing, AREA) < FADED * energy) & (energy > FAINTEST**2)
+        lighter, tinted = seen.light - own.light, seen.tints - own.tints
+        clear = ~faded[::4, ::4]
+        if clear.sum() > 20:
+            lighter -= np.median(lighter[::4, ::4][clear])
+            tinted -= np.median(tinted[::4, ::4][clear], 0)
+        light, tint = self._leeway
+        tinted = np.maximum(abs(tinted[..., 0]), abs(tinted[..., 1]))
+        unlike: Array = faded | (lighter > light + 0.3) | (lighter < -light - 0.7) | (tinted > tint)
+        unlike[:RIM] = unlike[-RIM:] = unlike[:, :RIM] = unlike[:, -RIM:] = False
+        return unlike
+
+    def fit(self, seen: Traits) -> float:
+        """The correlation of the two drawings."""
+        own, other = (traits.clipped[RIM + 1 : -RIM - 1, RIM + 1 : -RIM - 1] for traits in (self.traits, seen))
+        return float((own * other).sum() / np.sqrt((own * own).sum() * (other * other).sum() + 1e-9))
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Where a mat lies: the frame's place for its first pixel, and the steps to the next across and down."""
+
+    mat: Mat
+    origin: complex
+    across: complex
+    down: complex
+
+    def place(self, on_mat: complex) -> complex:
+        return self.origin + self.across * on_mat.real + self.down * on_mat.imag
+
+    def on_mat(self, at: complex) -> complex:
+        offset, across, down = at - self.origin, self.across, self.down
+        return complex((offset / down).imag / (across / down).imag, (offset / across).imag / (down / across).imag)
+
+    @property
+    def edge(self) -> float:
+        """About a die's, in the frame."""
+        return EDGE * abs(self.across)
+
+    @cached_property
+    def piece(self) -> Piece:
+        (length, width), scale = self.mat.size, abs(self.across)
+        at, marks = self.place(complex(length - 1, width - 1) / 2), (LENGTH * space for space in self.mat.spaces)
+        named = ((self.mat.name, 1.0),)
+        return Piece(
+            at, self.across / scale, width * scale, length * scale, True, named, marks=(*map(self.place, marks),)
+        )
+
+    def cut(self, picture: Pyramid, margin: int = 0) -> Array:
+        corner = self.place(-margin * (1 + 1j))
+        level, origin, across = picture.close_up(corner, self.across, 0.8)
+        down = self.down * across / self.across
+        matrix = np.array([(z.real, z.imag) for z in (across, down, origin)]).T
+        size, flags = [side + 2 * margin for side in self.mat.size], cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(level, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    def seen(self, picture: Pyramid) -> Traits:
+        return Traits.of(self.cut(picture), 0.7)
+
+    def aligned(self, picture: Pyramid, margin: int = 4) -> "Pose":
+        """Where it lies exactly, if it is within a millimetre or two of here."""
+        inner = self.mat.traits.clipped[RIM + 1 : -RIM - 1, RIM + 1 : -RIM - 1]
+        start = np.array([(1, 0, margin + RIM + 1), (0, 1, margin + RIM + 1)], np.float32)
+        around = Traits.of(self.cut(picture, margin), 0.7).clipped
+        try:
+            _, warp = cv2.findTransformECC(
+                inner, around, start, cv2.MOTION_AFFINE, UNTIL, np.ones_like(around, np.uint8), 1
+            )
+        except cv2.error:  # it did not converge
+            return self
+        across, down, shift = (complex(*column) for column in warp.T.tolist())
+        if max(abs(across - 1), abs(down - 1j)) > 0.08:
+            return self
+        first = shift - (across + down) * (RIM + 1) - margin * (1 + 1j)
+        origin = self.place(first)
+        return replace(
+            self, origin=origin, across=self.place(first + across) - origin, down=self.place(first + down) - origin
+        )
+
+
+class Deck(Protocol):
+    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Sequence[Pose]) -> list[Pose]:
+        """The mats in a part of the picture, which begins at `origin`. `known` ones have been seen before."""
+
+
+class NoMats:
+    """For a table with nothing but dice."""
+
+    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Sequence[Pose]) -> list[Pose]:
+        return []

@@ -1,0 +1,38 @@
+"""Seen from a camera above the table, a die's top lies further out than its foot, and the more so the higher it is."""
+
+import numpy as np
+
+USUAL_DISTANCE = 0.8  # to the table, in widths of the picture
+# How far a camera may be from the usual one, and a die from the middle of its space. In dice.
+LEAN_DOUBT, PLUMB_DOUBT, SLIP = 0.012, 0.12, 0.1
+
+
+class Parallax:
+    """Starts from a usual lens that points straight down, and learns from the dice that it is shown."""
+
+    def __init__(self, size: tuple[int, int], edge: float) -> None:
+        self._middle, self._edge = complex(*size) / 2, edge
+        # A storey shifts a top by lean * (foot - middle) + tilt. This is least squares for the three numbers.
+        self._weights = np.diag(np.array([LEAN_DOUBT / 2, PLUMB_DOUBT * edge, PLUMB_DOUBT * edge]) ** -2.0)
+        self._sums = self._weights @ (edge / USUAL_DISTANCE / max(size), 0, 0)
+        self._solve()
+
+    def _solve(self) -> None:
+        self._lean, x, y = np.linalg.solve(self._weights, self._sums).tolist()
+        self._tilt = complex(x, y)
+
+    def shift(self, foot: complex, storeys: int) -> complex:
+        return complex(storeys / (1 - self._lean * (storeys - 1)) * (self._lean * (foot - self._middle) + self._tilt))
+
+    def learn(self, foot: complex, top: complex, storeys: int) -> None:
+        out, shift = foot - self._middle, (top - foot) * (1 - self._lean * (storeys - 1))
+        terms = storeys * np.array([(out.real, 1, 0), (out.imag, 0, 1)]) / (SLIP * self._edge)
+        self._weights += terms.T @ terms
+        self._sums += terms.T @ (shift.real, shift.imag) / (SLIP * self._edge)
+        self._solve()
+
+
+def off_line(at: complex, start: complex, end: complex) -> float:
+    """How far a place is from a stretch, such as the leaning body of a stack."""
+    along = min(1, max(0, ((at - start) / (end - start or 1)).real))
+    return abs(at - start - along * (end - start))
