@@ -15,6 +15,9 @@ from companion.games.defuse.watch import watch as watch_defuse
 from companion.games.explosiv.game import BOXES
 from companion.games.explosiv.setup import Deck, load_pile
 from companion.games.explosiv.watch import watch as watch_explosiv
+from companion.games.fuse.bot import TURN_S
+from companion.games.fuse.deck import load_deck
+from companion.games.fuse.setup import Level
 from companion.options import FILE, data_option, json_option, paper_option, taught_memory
 from companion.records import InputError, RefusalError
 from vision.cameras import film
@@ -28,12 +31,12 @@ FLAGS = {
 own_data_option = click.option("--data", type=FILE, help="A table's data folder, for its files and taught pieces.")
 
 
-def _check_flags(game: str, needs_one: bool = False) -> None:
+def _check_flags(game: str) -> None:
     context = click.get_current_context()
     given = {name for name in context.params if context.get_parameter_source(name) != ParameterSource.DEFAULT}
     if stray := [flag for other, flags in FLAGS.items() for flag in flags if other != game and flag in given]:
         raise click.UsageError(f"--{stray[0].replace('_', '-')} does not belong to {game}")
-    if needs_one and FLAGS[game][0] not in given:
+    if FLAGS[game][0] not in given:
         raise click.UsageError(f"{game} needs --{FLAGS[game][0]}")
 
 
@@ -61,7 +64,7 @@ def watch(
     as_json: bool,
 ) -> None:
     """Referee a film of one bomb or one round."""
-    _check_flags(game, needs_one=True)
+    _check_flags(game)
     memory = taught_memory(data, BOXES.get(deck))
     if deck == "box" and not memory.prints:
         raise InputError("--deck box needs --data with a folder in which all the box's cards were taught")
@@ -75,39 +78,59 @@ def watch(
         click.echo(json.dumps(line) if as_json else reports.move_in_words(line))
 
 
+def _level(name: str, level: str | None) -> dict[str, object]:
+    """As the game's options name it."""
+    if level is None:
+        return {}
+    if name == "explosiv":
+        raise click.UsageError("--level does not belong to explosiv")
+    level = level.strip().lower()
+    if name == "defuse":
+        return {"number": click.INT.convert(level, None, None)}
+    named = dict(zip("12345", get_args(Level), strict=True)).get(level, level)
+    if named not in get_args(Level):
+        raise InputError(f"there is no level {level}; FUSE has {', '.join(get_args(Level))}, or 1 to 5")
+    return {"level": named}
+
+
 @click.command()
 @click.argument("name", metavar="GAME", type=click.Choice(list(GAMES)))
 @click.option("--games", type=click.IntRange(1, 10**6), default=100, show_default=True)
 @click.option("--seed", type=int, default=0, show_default=True)
 @click.option("--players", type=click.IntRange(1, 5), default=2, show_default=True)
-@click.option("--level", type=int, default=1, show_default=True, help="Defuse!")
+@click.option("--level", help="Defuse!: a number. FUSE: training to insane. Default: the easiest.")
 @own_data_option
 @json_option
-def simulate(name: str, games: int, seed: int, players: int, level: int, data: Path | None, as_json: bool) -> None:
-    """Play whole games of random legal moves, and count the first seat's wins."""
-    _check_flags(name)
-    game, rng, wins = GAMES[name](data), Random(seed), 0
+def simulate(
+    name: str, games: int, seed: int, players: int, level: str | None, data: Path | None, as_json: bool
+) -> None:
+    """Play whole games, and count the first seat's wins. FUSE has a plain bot; the others move at random."""
+    game, options, rng, wins = GAMES[name](data), _level(name, level), Random(seed), 0
+    causes = {"stale": f"there is no level {level}", "deck_too_small": "the deck has too few bombs for that game"}
     for _ in trange(games, unit="game", disable=None, leave=False):
         try:
-            match = simulation.dealt(name, game, players, rng, {"number": level} if name == "defuse" else {})
+            match = simulation.dealt(name, game, players, rng, options)
         except RefusalError as refusal:
-            raise InputError(
-                f"there is no level {level}" if refusal.rule == "stale" else "it takes more --players"
-            ) from None
+            raise InputError(causes.get(refusal.rule, "it takes more --players")) from None
         if len(game.players(match.state)) < players:
             raise InputError(f"{name} takes at most {len(game.players(match.state))} players")
         wins += 1 in game.winners(simulation.played_out(match, rng).state)
-    line = {"games": games, "wins": wins, "play": "random"}
-    click.echo(json.dumps(line) if as_json else f"The first seat won {wins} of {games} games of random legal moves.")
+    if name == "fuse":
+        play, words = "plain", f"The team won {wins} of {games} games, at {TURN_S} seconds a turn."
+    else:
+        play, words = "random", f"The first seat won {wins} of {games} games of random legal moves."
+    click.echo(json.dumps({"games": games, "wins": wins, "play": play}) if as_json else words)
 
 
 @click.command("print")
-@click.argument("name", metavar="GAME", type=click.Choice(["explosiv"]), expose_value=False)
+@click.argument("name", metavar="GAME", type=click.Choice(["explosiv", "fuse"]))
 @click.argument("path", metavar="PDF", type=FILE)
 @paper_option
 @data_option
-def print_(path: Path, paper: str, data: Path) -> None:
+def print_(name: str, path: Path, paper: str, data: Path) -> None:
     """Write a game's print-and-play cards as a PDF."""
-    from companion.games.explosiv.printing import cards_pdf  # the running table need not load a PDF library
+    # The running table need not load a PDF library.
+    from companion.games.explosiv.printing import cards_pdf as explosiv_pdf
+    from companion.games.fuse.printing import cards_pdf as fuse_pdf
 
-    reports.save_pdf(cards_pdf(load_pile(data), paper), path)
+    reports.save_pdf(fuse_pdf(load_deck(data), paper) if name == "fuse" else explosiv_pdf(load_pile(data), paper), path)

@@ -55,7 +55,7 @@ def running(
         journal = parts.enter_context(closing(Journal(data / "journal.sqlite", recorder)))
         taught = parts.enter_context(closing(Taught(data / TAUGHT_FILE)))
         table = Table(journal, games, time.monotonic)
-        service = Service(table, simulated, bool(source and not simulated), taught, recording=bool(recorder))
+        service = Service(table, simulated, bool(source and not simulated), taught, bool(recorder), data)
         parts.callback(service.teacher.close)
 
         devices = parts.enter_context(connected(settings.pins, settings.prop, lambda: service.panel, service.press))

@@ -7,12 +7,15 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
+from pathlib import Path
 from random import SystemRandom
 from typing import TypeVar
 
 from companion import views
 from companion.buttons import Buttons
 from companion.game import View
+from companion.games.fuse.box import Box
+from companion.games.fuse.editor import Editor
 from companion.records import RefusalError, require
 from companion.referee import question_id
 from companion.seats import fingerprint
@@ -42,9 +45,11 @@ class Service:
         camera_expected: bool,
         taught: Taught,
         recording: bool = False,
+        data: Path | None = None,
     ) -> None:
         self._table, self._camera_expected, self._recording = table, camera_expected, recording
         self.teacher = Teacher(taught, self._open_view)
+        self.editor = Editor(Box(data), self._open_view)
         table.referee.corrected = self.teacher.corrected
         self._buttons = Buttons(table)
         self.tryout = Tryout(self._free_the_panel, table.now)

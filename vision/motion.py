@@ -83,13 +83,13 @@ class Motion:
         stats = cv2.connectedComponentsWithStats(grown(squares, margin).astype(np.uint8))[2][1:]
         return [(complex(x, y) * self.square, complex(x + w, y + h) * self.square) for x, y, w, h, _ in stats.tolist()]
 
+    def between(self, low: complex, high: complex) -> tuple[slice, slice]:
+        """The squares of a box, as an index."""
+        low, high = low / self.square, high / self.square + 1 + 1j
+        return np.s_[max(0, int(low.imag)) : max(0, int(high.imag)), max(0, int(low.real)) : max(0, int(high.real))]
+
     def around(self, at: complex, reach: float) -> tuple[slice, slice]:
-        """The squares near a place, as an index."""
-        rows, columns = (
-            slice(max(0, int((middle - reach) / self.square)), max(0, int((middle + reach) / self.square) + 1))
-            for middle in (at.imag, at.real)
-        )
-        return rows, columns
+        return self.between(at - reach * (1 + 1j), at + reach * (1 + 1j))
 
     def unlike_read(self) -> Array:
         """A hand that has passed over a square leaves nothing new to read."""

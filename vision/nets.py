@@ -73,7 +73,7 @@ def softmax(scores: Array, axis: int) -> Array:
     return odds
 
 
-def _cut(image: Array, middle: complex, turn: complex, size: tuple[int, int]) -> Array:
+def cut(image: Array, middle: complex, turn: complex, size: tuple[int, int]) -> Array:
     """`turn` is what one pixel rightwards in the result is in the picture."""
     corner = middle - turn * complex(*size) / 2
     matrix = np.array([(turn.real, -turn.imag, corner.real), (turn.imag, turn.real, corner.imag)])
@@ -84,12 +84,12 @@ def _cut(image: Array, middle: complex, turn: complex, size: tuple[int, int]) ->
 
 def crop(image: Array, middle: complex, step: complex) -> Array:
     """An index, turned upright and brought to the reader's size."""
-    return _cut(image, middle, step * -1j / STEP_UNIT, CROP)
+    return cut(image, middle, step * -1j / STEP_UNIT, CROP)
 
 
 def die_crop(image: Array, middle: complex, edge: complex) -> Array:
     turn = edge / DIE_EDGE
-    return _cut(image, middle + turn * (0.5 + 0.5j), turn, (DIE_CROP, DIE_CROP))
+    return cut(image, middle + turn * (0.5 + 0.5j), turn, (DIE_CROP, DIE_CROP))
 
 
 def proposals(image: Array, least: float) -> list[Guess]:

@@ -24,7 +24,7 @@ RIVALS = 24
 TRIES = 3  # places, for each card's area that is searched
 
 
-def _keypoints(image: Array) -> tuple[Array, Array, Array]:
+def keypoints(image: Array) -> tuple[Array, Array, Array]:
     """Their places, their sizes and angles, and their looks."""
     points, looks = cv2.SIFT.create(contrastThreshold=0.025).detectAndCompute(grey(image), None)
     places = np.array([complex(*point.pt) for point in points], complex)
@@ -50,7 +50,7 @@ class Prints:
         self._names = [name for name, _ in named for _ in range(2)]
         turned = [np.ascontiguousarray(picture[::way, ::way]) for picture in pictures for way in (1, -1)]
         self._whole, self._end = Part(turned, self._length - RIM), Part(turned, round(END * self._length))
-        places, spans, looks = zip(*map(_keypoints, pictures), strict=True)
+        places, spans, looks = zip(*map(keypoints, pictures), strict=True)
         self._numbers = np.repeat(np.arange(len(pictures)) * 2, list(map(len, places)))
         self._to_middle = complex(WIDTH - 1, self._length - 1) / 2 - np.concatenate(places)
         self._spans, self._looks = np.concatenate(spans), np.concatenate(looks)
@@ -100,7 +100,7 @@ class Prints:
     ) -> Iterator[tuple[Piece, int]]:
         """Each keypoint says how the card lies if it is the one that it looks like. Those most agreed with go first."""
         zoom = WIDTH / width
-        places, spans, looks = _keypoints(picture.scaled(zoom))
+        places, spans, looks = keypoints(picture.scaled(zoom))
         if not len(looks) or not len(self._looks):
             return
         likeness = looks @ self._looks.T

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from web import guard, visit
 from web.camera import camera
+from web.fuse import fuse
 from web.protocol import Table
 from web.render import render
 from web.screens import screens
@@ -50,6 +51,6 @@ def create_app(table: Table, hosts: Sequence[str] = (), language: str = "auto") 
     app.before_request(lambda: guard.check_request(hosts))
     app.after_request(guard.add_headers)
     app.register_error_handler(RecursionError, lambda _: ("That JSON is nested too deeply.", 400))
-    for blueprint in door, screens, camera, teach, tryout:
+    for blueprint in door, screens, camera, teach, fuse, tryout:
         app.register_blueprint(blueprint)
     return app

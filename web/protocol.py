@@ -21,6 +21,21 @@ class Teacher(Protocol):
     def forget(self, course: str) -> str | None: ...
 
 
+class Editor(Protocol):
+    def cards(self) -> list[View]:
+        """Those of a FUSE box that have been entered."""
+
+    def picture(self, name: str) -> bytes | None: ...
+
+    def shown(self) -> bytes | str:
+        """The picture of the card under the camera, or the rule that refuses it."""
+
+    def preview(self, dice: str) -> View: ...
+
+    def change(self, body: object) -> str | None:
+        """The rule that refuses it, if one does."""
+
+
 class Tryout(Protocol):
     def show(self, build: str, number: int) -> str | None:
         """Puts one of the hardware's checks on the lights. The rule that refuses it, if one does."""
@@ -39,6 +54,9 @@ class Table(Protocol):
     def teacher(self) -> Teacher: ...
 
     @property
+    def editor(self) -> Editor: ...
+
+    @property
     def tryout(self) -> Tryout: ...
 
     def join(self, code: str) -> str | None:
@@ -54,6 +72,8 @@ class Table(Protocol):
 
     def wait(self, version: int, seconds: float) -> int:
         """Returns the current version, as soon as it is another."""
+
+    def log(self, game: str) -> list[View]: ...
 
     def camera(self) -> View | None: ...
 

@@ -41,5 +41,5 @@ def token_for(page: str) -> str | None:
     return joined() or abort(redirect("/join") if "text/html" in request.headers.get("Accept", "") else 403)
 
 
-def tool(page: str) -> str:
-    return render(f"{page}.html", language(), home="kiosk" if token_for(page) is None else "phone")
+def tool(page: str, **context: object) -> str:
+    return render(f"{page}.html", language(), home="kiosk" if token_for(page) is None else "phone", **context)

@@ -20,6 +20,7 @@ MOST_MOVES = 1000
 OPTIONS = {
     "defuse": [{"number": 4, "dealer": "expert", "variants": ["hard_mode", "safety_pin", "silent_defusers"]}],
     "explosiv": [{"deck": "box", "games": 2, "variants": ["longest_line"]}],
+    "fuse": [{"way": "referee", "variants": ["six_pointers", "must_take", "short_draw"]}, {"way": "clock"}],
 }
 
 each_game = pytest.mark.parametrize("name", GAMES)

@@ -44,5 +44,5 @@ class Coded:
             if mat := self._mat(code):
                 printed, seen = np.array(points).T
                 across, first = map(complex, np.linalg.lstsq(np.column_stack([printed, printed**0]), seen, None)[0])
-                poses.append(Pose(mat, first, across, across * 1j).aligned(picture))
+                poses.append(Pose(mat, first, across, across * 1j))
         return poses

@@ -1,11 +1,15 @@
 """One mat on the table: whether it lies open, is covered, or has gone."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from vision.mats.mat import EDGE, LENGTH, LOGS, Pose
 from vision.mats.parallax import Parallax
+from vision.motion import Motion
 from vision.pixels import Array, Pyramid
+from vision.scene import Piece
 
 IN_PLACE = 0.3  # how well it must fit, however much is covered
 RING = 3, 7  # millimetres from its edge: the table around it
@@ -15,10 +19,14 @@ BODY = 0.85  # from a die's axis to as far as it may reach, in edges
 
 
 class Laid:
-    def __init__(self, pose: Pose, t: float, parallax: Parallax) -> None:
+    def __init__(self, pose: Pose, t: float, motion: Motion) -> None:
         self.pose, self.since = pose, t
+        self.parallax = parallax = Parallax(motion.size, pose.edge)
+        xs, ys = zip(*((corner.real, corner.imag) for corner in pose.piece.corners), strict=True)
+        self.squares = motion.between(complex(min(xs), min(ys)), complex(max(xs), max(ys)))
         self.unlike = np.ones(pose.mat.size[::-1], bool)
         self.fit, self.is_open = 0.0, False
+        self.taken: tuple[bool, ...] = ()
         self._ring: Array | None = None
         # Where its dice may stand, from foot to top.
         self.bodies = [(foot, foot + 1.2 * parallax.shift(foot, pose.mat.storeys)) for foot in pose.piece.marks]
@@ -26,6 +34,10 @@ class Laid:
     @property
     def shows(self) -> bool:
         return self.fit > IN_PLACE
+
+    @property
+    def piece(self) -> Piece:
+        return replace(self.pose.piece, landed=self.since, taken=self.taken if self.is_open else None)
 
     def inherit(self, old: "Laid | None") -> None:
         """From the same mat as it lay before, if it has only been nudged."""
@@ -36,16 +48,13 @@ class Laid:
         seen = self.pose.seen(picture)
         self.fit = self.pose.mat.fit(seen)
         self.unlike = self.pose.mat.unlike(seen) if self.shows else np.ones_like(self.unlike)
+        self.taken = tuple((self.share_unlike(LENGTH * space) or 0) > 0.4 for space in self.pose.mat.spaces)
 
     def share_unlike(self, on_mat: complex, reach: int = 5) -> float | None:
         """Around a place, if that is on the mat."""
         x, y = round(on_mat.real), round(on_mat.imag)
         around = self.unlike[max(0, y - reach) : max(0, y + reach + 1), max(0, x - reach) : max(0, x + reach + 1)]
-        return float(around.mean()) if around.size > 2 * reach**2 else None
-
-    @property
-    def taken(self) -> tuple[bool, ...]:
-        return tuple((self.share_unlike(LENGTH * space) or 0) > 0.4 for space in self.pose.mat.spaces)
+        return int(np.count_nonzero(around)) / around.size if around.size > 2 * reach**2 else None
 
     def is_explained(self, bodies: list[tuple[complex, complex]]) -> bool:
         """Whether only dice lie on it. A hand has to cross its rim."""

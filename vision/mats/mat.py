@@ -19,7 +19,7 @@ FAINTEST, FADED = 0.025, 0.3  # the contrast that counts as drawing; the share o
 CLIPPED = 0.1  # so that dice, which have far more contrast than a card, do not pull at it when it is aligned
 UNTIL = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 2e-3
 LOGS = np.log(np.arange(256, dtype=np.float32) + 25)  # on this scale a shadow only shifts the picture
-GREY, TINTS = np.full((1, 3), 1 / 3), np.array([(1, -1, 0), (0, -1, 1)], float)
+GREY = np.full((1, 3), 1 / 3)
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,10 @@ class Traits:
     def of(cls, image: Array, blur: float) -> "Traits":
         levels = cv2.LUT(cv2.GaussianBlur(image, (5, 5), blur), LOGS)
         light = cv2.transform(levels, GREY)
-        return cls(light, cv2.transform(levels, TINTS), light - cv2.blur(light, AREA))
+        blue, green, red = cv2.split(levels)
+        return cls(light, np.stack([blue - green, red - green]), light - cv2.blur(light, AREA))
 
-    @property
+    @cached_property
     def clipped(self) -> Array:
         return self.drawing.clip(-CLIPPED, CLIPPED)
 
@@ -63,7 +64,7 @@ class Mat:
         """No two printers and cameras agree on an ink, but they do on the paper."""
         light, tints = self.traits.light, self.traits.tints
         inked = cv2.dilate(abs(light - np.median(light)), np.ones((3, 3)))
-        coloured = cv2.dilate(abs(tints - np.median(tints, (0, 1))).max(2), np.ones((3, 3)))
+        coloured = cv2.dilate(abs(tints - np.median(tints, (1, 2), keepdims=True)).max(0), np.ones((3, 3)))
         return 0.4 + 0.6 * inked, 0.17 + 0.7 * coloured + 0.15 * inked
 
     def unlike(self, seen: Traits) -> Array:
@@ -73,18 +74,17 @@ class Mat:
         lighter, tinted = seen.light - own.light, seen.tints - own.tints
         clear = ~faded[::4, ::4]
         if clear.sum() > 20:
-            lighter -= np.median(lighter[::4, ::4][clear])
-            tinted -= np.median(tinted[::4, ::4][clear], 0)
+            for layer in lighter, *tinted:
+                layer -= np.sort(layer[::4, ::4][clear])[clear.sum() // 2]  # the median, without numpy's slow way to it
         light, tint = self._leeway
-        tinted = np.maximum(abs(tinted[..., 0]), abs(tinted[..., 1]))
-        unlike: Array = faded | (lighter > light + 0.3) | (lighter < -light - 0.7) | (tinted > tint)
+        unlike: Array = faded | (abs(lighter + 0.2) > light + 0.5) | (abs(tinted).max(0) > tint)
         unlike[:RIM] = unlike[-RIM:] = unlike[:, :RIM] = unlike[:, -RIM:] = False
         return unlike
 
     def fit(self, seen: Traits) -> float:
         """The correlation of the two drawings."""
         own, other = (traits.clipped[RIM + 1 : -RIM - 1, RIM + 1 : -RIM - 1] for traits in (self.traits, seen))
-        return float((own * other).sum() / np.sqrt((own * own).sum() * (other * other).sum() + 1e-9))
+        return float(np.vdot(own, other) / (cv2.norm(own) * cv2.norm(other) + 1e-9))
 
 
 @dataclass(frozen=True)

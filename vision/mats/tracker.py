@@ -9,7 +9,7 @@ import numpy as np
 from vision.backlog import Backlog
 from vision.mats.laid import BODY, Laid
 from vision.mats.mat import Deck, Pose
-from vision.mats.parallax import Parallax, off_line
+from vision.mats.parallax import off_line
 from vision.mats.spots import Spots
 from vision.memory import NOTHING, Memory
 from vision.motion import Motion
@@ -30,7 +30,7 @@ class MatTracker:
         self._backlog, self._spots = Backlog(self._motion), Spots(self._motion)
         self._mats: dict[str, Laid] = {}
         self._known: dict[str, Pose] = {}  # the latest last
-        self._scene = Scene(t, self._motion.size, ())
+        self._scene, self._t = Scene(t, self._motion.size, ()), t
 
     def look(self, frame: Array, t: float) -> Scene:
         if first := frame.shape != self._shape:
@@ -44,23 +44,26 @@ class MatTracker:
             changed[:] = True
             backlog.owe_all()
         backlog.touched |= changed
-        stirred = [laid for laid in self._mats.values() if not laid.is_open or changed[self._squares(laid)].any()]
+        looked_at, self._t = self._t, t
+        # A last look when it has lain still, since a change may be too slow or too faint to be noted.
+        moved = ((laid, motion.moved_at[laid.squares].max()) for laid in self._mats.values())
+        stirred = [
+            laid for laid, at in moved if at == t or (not laid.is_open and (at == looked_at or t - at > BLEMISH_S))
+        ]
         for laid in stirred:
             laid.compare(picture)
         stirred += self._search(picture, t)
         edge = median(laid.pose.edge for laid in self._mats.values()) if self._mats else None
-        self._spots.update(picture, t, changed, self._recall(), edge, self._is_print)
+        self._spots.check(picture, t, changed, self._recall())
+        self._spots.search(picture, t, changed, edge, self._is_print)
         for laid in stirred:
             self._judge(laid, picture, t)
         covered = np.zeros_like(changed) if self._mats else backlog.touched.copy()
         for laid in self._mats.values():
-            covered[self._squares(laid)] |= not laid.is_open
-        pieces = tuple(self._piece(laid) for laid in self._mats.values() if laid.shows)
+            covered[laid.squares] |= not laid.is_open
+        pieces = tuple(laid.piece for laid in self._mats.values() if laid.shows)
         self._scene = motion.scene(t, pieces, covered, self._spots.dice)
         return self._scene
-
-    def _squares(self, laid: Laid) -> tuple[slice, slice]:
-        return self._motion.around(laid.pose.piece.at, laid.pose.piece.length / 2)
 
     def _search(self, picture: Pyramid, t: float) -> list[Laid]:
         """For mats that have come to rest somewhere new."""
@@ -69,23 +72,27 @@ class MatTracker:
         for laid in self._mats.values():
             if laid.is_open and laid.shows:
                 due[self._motion.around(laid.pose.piece.at, laid.pose.piece.width / 3)] = False
-        found = []
-        for box in self._motion.boxes(due, 2):
-            for pose in self._deck.find(picture, *picture.part(*box), list(self._known.values())):
-                name, piece = pose.mat.name, pose.piece
-                laid = Laid(pose, t, Parallax(self._motion.size, pose.edge))
-                laid.compare(picture)
-                old = self._mats.get(name)
-                if laid.shows and (not old or laid.fit > old.fit + 0.03):
-                    laid.inherit(old)
-                    below = [
-                        n for n, other in self._mats.items() if not other.shows and piece.holds(other.pose.piece.at)
-                    ]
-                    self._mats = {n: other for n, other in self._mats.items() if n not in below} | {name: laid}
-                    self._known.pop(name, None)
-                    self._known[name] = pose
-                    found.append(laid)
-        return found
+        known = list(self._known.values())
+        poses = (
+            pose for box in self._motion.boxes(due, 2) for pose in self._deck.find(picture, *picture.part(*box), known)
+        )
+        return [laid for pose in poses if (laid := self._lay(pose, picture, t))]
+
+    def _lay(self, pose: Pose, picture: Pyramid, t: float) -> Laid | None:
+        name, old = pose.mat.name, self._mats.get(pose.mat.name)
+        if old and old.is_open and old.fit > BLEMISHED_FIT:
+            return None
+        laid = Laid(pose.aligned(picture), t, self._motion)
+        laid.compare(picture)
+        if not laid.shows or (old and laid.fit < old.fit + 0.03):
+            return None
+        laid.inherit(old)
+        for below in self._near(pose.piece.at, 0.5):
+            if not below.shows or abs(below.pose.piece.at - pose.piece.at) < pose.piece.width / 3:
+                del self._mats[below.pose.mat.name]
+        self._known.pop(name, None)
+        self._mats[name], self._known[name] = laid, laid.pose
+        return laid
 
     def _is_print(self, at: complex) -> bool:
         shares = (laid.share_unlike(laid.pose.on_mat(at)) for laid in self._near(at, 0.6))
@@ -102,15 +109,12 @@ class MatTracker:
             del self._mats[name]
             return
         dice = (die.at for die in self._spots.dice if abs(die.at - piece.at) < piece.length)
-        parallax = Parallax(self._motion.size, laid.pose.edge)
         bodies = [body for other in self._near(piece.at, 1.6) for body in other.bodies]
-        bodies += [(top - parallax.shift(top, 1), top) for top in dice]
-        blemished = laid.fit > BLEMISHED_FIT and t - self._motion.moved_at[self._squares(laid)].max() > BLEMISH_S
+        bodies += [(top - laid.parallax.shift(top, 1), top) for top in dice]
+        blemished = laid.fit > BLEMISHED_FIT and t - self._motion.moved_at[laid.squares].max() > BLEMISH_S
         laid.is_open = laid.shows and (blemished or laid.is_explained(bodies))
         if laid.is_open:
             laid.note_the_table(picture)
-
-    def _piece(self, laid: Laid) -> Piece:
-        reach = 1.5 * BODY * laid.pose.edge
-        unread = any(off_line(spot.at, *body) < reach for spot in self._spots.waiting for body in laid.bodies)
-        return replace(laid.pose.piece, landed=laid.since, taken=laid.taken if laid.is_open and not unread else None)
+            for spot in self._spots.waiting:  # with no hand near, there is nothing to wait for
+                if any(off_line(spot.at, *body) < BODY * laid.pose.edge for body in laid.bodies):
+                    self._spots.read(spot, picture, self._recall())

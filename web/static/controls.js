@@ -1,7 +1,7 @@
 // What a page does by itself: sheets, language, switches, and holding the code in view.
 
 const root = document.documentElement;
-const REMEMBERED = ["muted", "mirrored"]; // never "pinned": a code is shown afresh by choice
+const REMEMBERED = ["muted", "mirrored", "speaks"]; // never "pinned": a code is shown afresh by choice
 
 export function showSwitches() {
   for (const button of document.querySelectorAll("[data-toggle]")) {
@@ -22,8 +22,12 @@ function toggle(name) {
 document.addEventListener("click", ({ target }) => {
   const outside = target.matches("dialog") && !target.firstElementChild.getAnimations().length;
   if (outside || target.closest("[data-close]")) target.closest("dialog").close();
-  const { open, toggle: name, language } = target.closest("button")?.dataset ?? {};
-  if (open) document.getElementById(open)?.showModal();
+  const { open, about, toggle: name, language } = target.closest("button")?.dataset ?? {};
+  const sheet = open && document.getElementById(open);
+  if (sheet) {
+    sheet.about = about && JSON.parse(about); // it completes the move that is tapped there
+    sheet.showModal();
+  }
   if (name) toggle(name);
   if (language) {
     document.cookie = `language=${language}; path=/; max-age=31536000; samesite=lax`;

@@ -3,9 +3,9 @@
 const refusal = document.getElementById("refusal");
 let timer;
 
-export async function post(path) {
+export async function post(path, body = {}) {
   const headers = { "Content-Type": "application/json" };
-  const response = await fetch(path, { method: "POST", headers, body: "{}" }).catch(() => null);
+  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) }).catch(() => null);
   if (!response?.ok) refusal.innerHTML = (await response?.json().catch(() => null))?.html ?? refusal.dataset.unsent;
   refusal.hidden = Boolean(response?.ok);
   clearTimeout(timer);

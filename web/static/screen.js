@@ -3,7 +3,7 @@
 import "./camera.js";
 import { closeSheets, showSwitches } from "./controls.js";
 import { morph } from "./morph.js";
-import { play } from "./sound.js";
+import { play, say } from "./sound.js";
 
 const SILENCE_MS = 5000; // more than two missed heartbeats
 const RETRY_MS = 700;
@@ -12,11 +12,13 @@ const offline = document.getElementById("offline");
 const refusal = document.getElementById("refusal");
 const { page } = live.dataset;
 const shown = () => ({ ...live.firstElementChild.dataset });
+const call = () => live.querySelector("[data-say]")?.dataset.say;
 let stream, deadline, refusalTimer;
 
 function show(html, catchingUp) {
   const before = shown();
   const buzzed = live.querySelector("[data-buzz]");
+  const said = call();
   morph(live, html);
   const { match, cue, quiet } = shown();
   if (match !== before.match) {
@@ -26,6 +28,8 @@ function show(html, catchingUp) {
   showSwitches();
   if (!buzzed && live.querySelector("[data-buzz]")) navigator.vibrate?.([200, 100, 200]);
   if (!catchingUp && quiet === "false" && cue !== before.cue && JSON.parse(cue)) play(JSON.parse(cue));
+  const speaks = page === "kiosk" || document.documentElement.classList.contains("speaks");
+  if (speaks && call() && call() !== said) say(call()).catch(() => {}); // the clock shows it too
 }
 
 function heard() {
@@ -104,8 +108,11 @@ function fields(form) {
 live.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-tap]");
   if (!button) return;
-  closeSheets();
-  send(JSON.parse(button.dataset.tap));
+  const tap = JSON.parse(button.dataset.tap);
+  const sheet = button.closest("dialog");
+  if (sheet?.about) tap.move = { ...sheet.about, ...tap.move };
+  if (!sheet?.classList.contains("stays")) closeSheets();
+  send(tap);
 });
 
 live.addEventListener("submit", async (event) => {

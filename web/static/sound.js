@@ -1,4 +1,4 @@
-// Plays the panel's cues, with the tunes that the buzzer plays.
+// Plays the panel's cues, with the tunes that the buzzer plays, and the spoken time calls.
 
 let audio;
 
@@ -25,9 +25,21 @@ function rumble(seconds, hertz) {
   source.start();
 }
 
-export function play({ sound, tune }) {
+function isSilent() {
   wake();
-  if (document.documentElement.classList.contains("muted") || audio.state !== "running") return;
+  return document.documentElement.classList.contains("muted") || audio.state !== "running";
+}
+
+export async function say(call) {
+  if (isSilent()) return;
+  const response = await fetch(`/static/calls/${call}.mp3`);
+  const source = new AudioBufferSourceNode(audio, { buffer: await audio.decodeAudioData(await response.arrayBuffer()) });
+  source.connect(audio.destination);
+  source.start();
+}
+
+export function play({ sound, tune }) {
+  if (isSilent()) return;
   let start = audio.currentTime;
   for (const [frequency, seconds] of tune) {
     if (frequency) {

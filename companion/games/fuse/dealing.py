@@ -5,12 +5,11 @@ from random import Random
 from companion.games.fuse import moves as m
 from companion.games.fuse.dice import SIGNS
 from companion.games.fuse.setup import CENTRE, FUSES, Setup
-from companion.records import RefusalError, require
+from companion.records import RefusalError
 
 
 def deal(setup: Setup, rng: Random) -> tuple[m.Shuffle, m.Deal]:
     bombs = rng.sample(setup.in_play, len(setup.in_play))
-    require(len(bombs) >= setup.to_defuse + setup.cards_each * len(setup.players), "deck_too_small")
     hands: list[list[int]] = [[] for _ in setup.players]
     for hand in hands:
         while len(hand) < setup.cards_each:

@@ -1,5 +1,7 @@
 """What a die that the camera has read may be, among the faces that this game has."""
 
+from functools import lru_cache
+
 from companion.games.fuse.dice import COLOURS, FACES
 from vision import scene
 
@@ -13,6 +15,7 @@ def chances(die: scene.Die) -> dict[str, float]:
     return dict(zip(FACES, (own / own.sum()).tolist(), strict=True))
 
 
+@lru_cache(256)
 def likeliest(die: scene.Die) -> tuple[str, float]:
     return max(chances(die).items(), key=lambda reading: reading[1])
 

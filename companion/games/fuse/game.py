@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from companion.game import Game, Step, View
 from companion.games.fuse import bot, dealing, drama, prints, rules, scoring, views
 from companion.games.fuse import moves as m
+from companion.games.fuse.box import Box
 from companion.games.fuse.deck import load_deck
 from companion.games.fuse.follower import Follower
 from companion.games.fuse.setup import SECONDS, Options, Setup
@@ -37,7 +38,7 @@ class Fuse(Game[Ship]):
     follower = staticmethod(Follower)
 
     def __init__(self, data: Path | None) -> None:
-        self.bombs = load_deck(data)
+        self._printed, self._box = load_deck(data), Box(data)
 
     def offer(self, last: Ship | None, players: Sequence[int]) -> View:
         agreed = last.setup.model_dump(include=set(Options.model_fields)) if last else {}
@@ -46,7 +47,11 @@ class Fuse(Game[Ship]):
     def setup(self, options: object, players: Sequence[int]) -> Setup:
         chosen = Options.model_validate(options)
         require(players, "nobody_here")
-        return Setup(players=tuple(players), bombs={} if chosen.way == "clock" else self.bombs, **chosen.model_dump())
+        bombs = {} if chosen.way == "clock" else self._box.bombs() if chosen.deck == "box" else self._printed
+        setup = Setup(players=tuple(players), bombs=bombs, **chosen.model_dump())
+        needed = setup.to_defuse + setup.cards_each * len(players)
+        require(setup.way == "clock" or len(setup.in_play) >= needed, "deck_too_small")
+        return setup
 
     def deal(self, setup: Setup, rng: Random) -> list[m.Move]:
         return list(dealing.deal(setup, rng)) if setup.pi_deals else []
@@ -89,7 +94,9 @@ class Fuse(Game[Ship]):
         return setup.way != "clock"
 
     def mats(self, setup: Setup) -> Deck:
-        return prints.coded(setup.bombs) if setup.way == "referee" else NoMats()
+        if setup.way != "referee":
+            return NoMats()
+        return prints.coded(setup.bombs) if setup.deck == "printed" else prints.pictured(self._box.cards(), setup.bombs)
 
     def lay_out(self, state: Ship, rng: Random) -> list[Card]:
         return []

@@ -1,12 +1,14 @@
-"""The printed deck, for the printer and for the camera."""
+"""The cards as pictures, for the printer and for the camera."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
 
+from companion.games.fuse.box import Entered
 from companion.games.fuse.deck import MOST_BOMBS, Card
 from companion.games.fuse.dice import SIGNS
 from vision.mats.coded import Coded
-from vision.mats.mat import Mat
+from vision.mats.mat import Deck, Mat, NoMats
+from vision.mats.pictured import Pictured
 from vision.pixels import Array
 from vision.render import fuse as art
 from vision.scene import Piece
@@ -51,3 +53,14 @@ def coded(bombs: Mapping[int, Card]) -> Coded:
         return Mat(bomb_name(code), picture, tuple(foot / art.SIZE.real for foot in feet), storeys(bombs[code]))
 
     return Coded(mat)
+
+
+def pictured(cards: Iterable[Entered], bombs: Mapping[int, Card]) -> Deck:
+    """A card that was entered anew since the game began is left out."""
+    agreed = {bomb_name(number): card for number, card in bombs.items()}
+    mats = [
+        Mat(entered.name, picture, entered.spaces, storeys(entered.card) if entered.card else 1)
+        for entered in cards
+        if entered.card == agreed.get(entered.name) and (picture := entered.picture) is not None
+    ]
+    return Pictured(mats) if mats else NoMats()

@@ -48,31 +48,25 @@ class Sightings:
         return piece.holds(die.at) or any(off_line(die.at, *body) < self._edge for body in bodies)
 
     def may_have_fallen(self, die: Die, card: int, piece: Piece, ship: Ship) -> bool:
-        bomb, load, watch = ship.bomb(card), ship.loads.get(card, ()), self._watches.get(card)
-        high = [(space, other) for space, other in enumerate(load) if other and bomb.under[space]]
-        colour = colour_of(faces.likeliest(die)[0])
-        return any(faces.lies_as(die, fallen) for fallen in (watch.fallen if watch else ())) or any(
-            colour == colour_of(other) and abs(die.at - foot(bomb, piece, space)) < FALL * self._edge
-            for space, other in high
+        if abs(die.at - piece.at) > piece.length / 2 + FALL * self._edge or card not in self._watches:
+            return False
+        bomb, colour = ship.bomb(card), colour_of(faces.likeliest(die)[0])
+        high = (
+            space
+            for space, own in enumerate(ship.loads.get(card, ()))
+            if own and bomb.under[space] and colour_of(own) == colour
         )
+        in_reach = any(abs(die.at - foot(bomb, piece, space)) < FALL * self._edge for space in high)
+        return in_reach or any(faces.lies_as(die, fallen) for fallen in self._watches[card].fallen)
 
     def _fallen(self, scene: Scene, evidence: Evidence, reading: Reading) -> list[Die]:
-        """A high die has gone that nobody owed, and one of its colour has turned up close by."""
-        ship, card, load, told_at = evidence.ship, evidence.card, evidence.load, self._watches[evidence.card].opened
-        kept = [die for space, die in reading.tops.items() if reading.load[space] in (load[space], *evidence.in_hand)]
-        high = [space for space, die in enumerate(load) if die and evidence.bomb.under[space]]
-        if all(
-            space in reading.tops and reading.load[space] == load[space]
-            for space in high
-            if space in evidence.bomb.exposed(load)
-        ):
+        """A high die has gone, and one of its colour has turned up close by that was not rolled."""
+        card, load, under = evidence.card, evidence.load, evidence.bomb.under
+        if all(reading.load[space] and not reading.strays for space, die in enumerate(load) if die and under[space]):
             return []
-        new = (die for die in scene.dice if die.landed >= told_at and die not in kept)
-        return (
-            [die for die in new if self.may_have_fallen(die, card, evidence.piece, ship)]
-            if not all(reading.load[s] for s in high) or reading.strays
-            else []
-        )
+        placed = [die for space, die in reading.tops.items() if reading.load[space] in (load[space], *evidence.in_hand)]
+        new = (die for die in scene.dice if die.landed >= self._watches[card].told_at and die not in placed)
+        return [die for die in new if self.may_have_fallen(die, card, evidence.piece, evidence.ship)]
 
     def _remember(self, watch: Watch, evidence: Evidence, reading: Reading) -> None:
         piece, bomb = evidence.piece, evidence.bomb
@@ -93,18 +87,17 @@ class Sightings:
                     continue
                 watch.fallen = ()
             if (piece := cards.get(card)) and piece.taken is not None:
-                yield from self._judge(scene, ship, card, piece, cards, in_hand)
+                yield from self._judge(scene, ship, card, piece, in_hand)
 
-    def _judge(
-        self, scene: Scene, ship: Ship, card: int, piece: Piece, cards: dict[int, Piece], in_hand: Sequence[str]
-    ) -> Iterator[Finding]:
+    def _judge(self, scene: Scene, ship: Ship, card: int, piece: Piece, in_hand: Sequence[str]) -> Iterator[Finding]:
         watch, load = self._watches[card], ship.loads[card]
         dice = [die for die in scene.dice if self.is_on(die, card, piece, ship)]
         if not (watch.told and watch.told[0] == piece.taken and _same(dice, watch.told[1])):
             evidence = Evidence(ship, card, piece, dice, watch.lay, in_hand, self._parallax)
             reading = evidence.reading()
+            fallen = self._fallen(scene, evidence, reading)
             watch.told, watch.told_at = (piece.taken, dice), scene.t
-            if fallen := self._fallen(scene, evidence, reading):
+            if fallen:
                 watch.fallen, watch.told, watch.lay = [*fallen, *dice], None, {}
                 yield Proposal(m.Clear(card=card))
             self._remember(watch, evidence, reading)

@@ -38,7 +38,6 @@ def _card(ship: Ship, card: int, homes: dict[str, list[tuple[int, int]]], due: S
     return drawing(bomb, marks) | {
         "number": card,
         "points": ship.setup.bombs[card].points,
-        "loaded": any(load),
         "flagged": bool(wrong),
         "stuck": any(load) and not wrong and UNSEEN not in load and not can_finish(bomb, load),
     }
@@ -46,9 +45,11 @@ def _card(ship: Ship, card: int, homes: dict[str, list[tuple[int, int]]], due: S
 
 def _seat(ship: Ship, player: int, homes: dict[str, list[tuple[int, int]]]) -> View:
     due = ship.due(player)
+    cards = [_card(ship, card, {} if due else homes, due) if card else None for card in ship.hands[player]]
     return {
         "player": player,
-        "cards": [card and _card(ship, card, {} if due else homes, due) for card in ship.hands[player]],
+        "cards": cards,
+        "flagged": next((card["number"] for card in cards if card and card["flagged"]), None),
         "owes": ship.owes[player][0] if due else (),
         "needs_a_card": ship.needs_a_card(player),
         "too_hard": not ship.begun and not ship.setup.may_open_with(ship.cards(player)),
@@ -60,6 +61,22 @@ def _gist(step: Step) -> View:
     return {"step": step.id, **(event or next((e for e in step.events if e.type != "pass"), step.move)).model_dump()}
 
 
+def _deal(ship: Ship) -> View:
+    setup, hands = ship.setup, list(ship.hands.values())
+    rooms = {player: setup.cards_each - len(hand) for player, hand in ship.hands.items()}
+    return {
+        "dealt": rules.is_dealt(ship),
+        "cards_each": setup.cards_each,
+        "to_deal": CENTRE + setup.cards_each * len(hands),
+        "full_draw": setup.dice_each * len(hands),
+        "next_place": next(
+            (place for place, room in (rooms | {m.MIDDLE: CENTRE - len(ship.centre)}).items() if room), None
+        ),
+        "turned": None if ship.begun else {"type": "deal", "hands": hands[1:] + hands[:1], "centre": ship.centre},
+        "six_too_many": not ship.begun and not {*ship.loads, *ship.centre} <= {*setup.in_play},
+    }
+
+
 def public(ship: Ship, steps: Sequence[Step], is_turn: Callable[[m.Move], bool]) -> View:
     setup, turn = ship.setup, ship.turn
     loose = [*turn.roll, *turn.strays * setup.pi_deals]
@@ -68,15 +85,15 @@ def public(ship: Ship, steps: Sequence[Step], is_turn: Callable[[m.Move], bool])
     return {
         **setup.model_dump(include={"way", "level", "deck", "variants"}),
         "to_defuse": setup.to_defuse,
-        "cards_each": setup.cards_each,
-        "to_deal": CENTRE + setup.cards_each * len(setup.players),
-        "dealt": rules.is_dealt(ship),
+        **_deal(ship),
         "begun": ship.begun,
         "seats": [_seat(ship, player, homes) for player in setup.players],
         "centre": [card and _card(ship, card, {}, ()) for card in ship.centre],
         "unseen": [card for card in setup.bombs if ship.is_new(card)] if setup.way == "referee" else [],
         "to_take": setup.to_defuse - ship.taken,
-        "defused": [defused.model_dump() for defused in ship.defused],
+        "may_reveal": setup.way == "referee"
+        and None in ship.centre
+        and bool(ship.deck_left or len(ship.fuses) < FUSES),
         "fuses": ship.fuses,
         "fuses_left": FUSES - len(ship.fuses),
         "bag": turn.player,
@@ -85,9 +102,11 @@ def public(ship: Ship, steps: Sequence[Step], is_turn: Callable[[m.Move], bool])
         "to_draw": ship.to_draw,
         "draw": ship.draw,
         "rolled": ship.rolled,
-        "roll": [{"die": die, "stray": place >= len(turn.roll)} for place, die in enumerate(loose)],
+        "roll": [
+            {"die": die, "twin": loose[:n].count(die), "stray": n >= len(turn.roll)} for n, die in enumerate(loose)
+        ],
         "tally": {points: ship.tally.get(points, 0) for points in (*POINTS, 0)},
         "ending": scoring.result(ship, steps),
         "end_step": ended.id if ended and is_turn(ended.move) else None,
-        "log": [_gist(step) for step in steps[-LOGGED:] if is_turn(step.move)],
+        "log": [_gist(step) for step in steps[-LOGGED:] if ship.begun and is_turn(step.move)],
     }
