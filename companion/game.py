@@ -78,7 +78,7 @@ class Follower(Protocol[Watched]):
 class Game(Protocol[State]):
     """A game inherits from this. The methods that have a body suit a game without that feature."""
 
-    real_time = False  # then an undo leaves the clock running, and a fault of the companion stops it
+    real_time: bool = False  # then an undo leaves the clock running, and a fault of the companion stops it
 
     def __init__(self, data: Path | None) -> None:
         """Loads the game's editable data, from the owner's folder if it has any."""
@@ -167,6 +167,7 @@ class Game(Protocol[State]):
 
     def pictured(self, move: Move) -> str | None:
         """The card, or just the suit, that a move is made with."""
+        return None
 
     def lay_out(self, state: State, rng: Random, /) -> list[Card]:
         """Cards for the simulated table."""

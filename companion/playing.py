@@ -86,7 +86,7 @@ def _level(name: str, level: str | None) -> dict[str, object]:
         raise click.UsageError("--level does not belong to explosiv")
     level = level.strip().lower()
     if name == "defuse":
-        return {"number": click.INT.convert(level, None, None)}
+        return {"number": int(level) if level.isdecimal() and len(level) < 9 else -1}
     named = dict(zip("12345", get_args(Level), strict=True)).get(level, level)
     if named not in get_args(Level):
         raise InputError(f"there is no level {level}; FUSE has {', '.join(get_args(Level))}, or 1 to 5")

@@ -1,11 +1,11 @@
 """Finds the project's own mats by the codes in their corners."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 
-from vision.mats.mat import Mat, Pose
+from vision.mats.mat import Known, Mat, Pose
 from vision.pixels import Pyramid
 from vision.render.fuse import CODE, CODE_PLACES, CODES
 
@@ -15,13 +15,12 @@ _CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) * CODE / 2 - 0.5 - 0.5j
 
 def _detector(side: int) -> cv2.aruco.ArucoDetector:
     settings = cv2.aruco.DetectorParameters()
-    settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = (
-        15  # each further window costs as much again
-    )
-    settings.adaptiveThreshConstant = 12
+    settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = 15  # a second window costs as much again
+    settings.adaptiveThreshConstant = 16
     settings.minMarkerPerimeterRate, settings.maxMarkerPerimeterRate = 3 * SMALLEST / side, 4 * LARGEST / side
     settings.polygonalApproxAccuracyRate = 0.06
-    settings.perspectiveRemoveIgnoredMarginPerCell = 0.26
+    settings.perspectiveRemovePixelPerCell, settings.perspectiveRemoveIgnoredMarginPerCell = 8, 0.3
+    settings.errorCorrectionRate = 1  # a misread code is caught by its card's maze
     return cv2.aruco.ArucoDetector(CODES, settings)
 
 
@@ -31,7 +30,7 @@ class Coded:
     def __init__(self, mat: Callable[[int], Mat | None]) -> None:
         self._mat = mat
 
-    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Sequence[Pose]) -> list[Pose]:
+    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> list[Pose]:
         grey = cv2.cvtColor(part.image, cv2.COLOR_BGR2GRAY)
         outlines, ids, _ = _detector(max(grey.shape)).detectMarkers(grey)
         pairs: dict[int, list[tuple[complex, complex]]] = {}

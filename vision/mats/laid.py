@@ -13,7 +13,7 @@ from vision.scene import Piece
 
 IN_PLACE = 0.3  # how well it must fit, however much is covered
 RING = 3, 7  # millimetres from its edge: the table around it
-RING_CHANGE, RING_CLEAR = 0.16, 0.72
+RING_CHANGE, RING_CLEAR, TRACE = 0.11, 0.72, 0.17
 MOST_STRAY = 40  # square millimetres that nothing explains, on a mat that counts as open
 BODY = 0.85  # from a die's axis to as far as it may reach, in edges
 
@@ -26,8 +26,9 @@ class Laid:
         self.squares = motion.between(complex(min(xs), min(ys)), complex(max(xs), max(ys)))
         self.unlike = np.ones(pose.mat.size[::-1], bool)
         self.fit, self.is_open = 0.0, False
+        self.gone: float | None = None  # since when
         self.taken: tuple[bool, ...] = ()
-        self._ring: Array | None = None
+        self._ring: Array = np.zeros(3)
         # Where its dice may stand, from foot to top.
         self.bodies = [(foot, foot + 1.2 * parallax.shift(foot, pose.mat.storeys)) for foot in pose.piece.marks]
 
@@ -75,6 +76,6 @@ class Laid:
 
     def has_gone(self, picture: Pyramid) -> bool:
         """Whatever hides all of a mat also hides much of the table around it."""
-        if self.shows or self._ring is None:
-            return not self.shows
-        return bool((abs(self._around(picture) - self._ring).max(1) < RING_CHANGE).mean() > RING_CLEAR)
+        return self.fit < TRACE and bool(
+            (abs(self._around(picture) - self._ring).max(1) < RING_CHANGE).mean() > RING_CLEAR
+        )

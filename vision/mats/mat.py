@@ -149,13 +149,19 @@ class Pose:
         )
 
 
+@dataclass(frozen=True)
+class Known:
+    seen: Sequence[Pose]  # each mat as it last lay, the latest last
+    open_: Sequence[Pose]  # those that need not be found again
+
+
 class Deck(Protocol):
-    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Sequence[Pose]) -> list[Pose]:
-        """The mats in a part of the picture, which begins at `origin`. `known` ones have been seen before."""
+    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> list[Pose]:
+        """The mats in a part of the picture, which begins at `origin`."""
 
 
 class NoMats:
     """For a table with nothing but dice."""
 
-    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Sequence[Pose]) -> list[Pose]:
+    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> list[Pose]:
         return []

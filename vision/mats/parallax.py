@@ -1,10 +1,13 @@
 """Seen from a camera above the table, a die's top lies further out than its foot, and the more so the higher it is."""
 
+import math
+
 import numpy as np
 
 USUAL_DISTANCE = 0.8  # to the table, in widths of the picture
 # How far a camera may be from the usual one, and a die from the middle of its space. In dice.
-LEAN_DOUBT, PLUMB_DOUBT, SLIP = 0.012, 0.12, 0.1
+LEAN_DOUBT, PLUMB_DOUBT, SLIP = 0.006, 0.12, 0.1
+FIRST_SLIPS = 2  # as which the usual slip counts
 
 
 class Parallax:
@@ -13,9 +16,15 @@ class Parallax:
     def __init__(self, size: tuple[int, int], edge: float) -> None:
         self._middle, self._edge = complex(*size) / 2, edge
         # A storey shifts a top by lean * (foot - middle) + tilt. This is least squares for the three numbers.
-        self._weights = np.diag(np.array([LEAN_DOUBT / 2, PLUMB_DOUBT * edge, PLUMB_DOUBT * edge]) ** -2.0)
+        self._weights = np.diag(np.array([LEAN_DOUBT, PLUMB_DOUBT * edge, PLUMB_DOUBT * edge]) ** -2.0)
         self._sums = self._weights @ (edge / USUAL_DISTANCE / max(size), 0, 0)
+        self._misses, self._count = FIRST_SLIPS * (2 * SLIP * edge) ** 2, FIRST_SLIPS
         self._solve()
+
+    @property
+    def slip(self) -> float:
+        """How far off their spaces these people lay dice, each way."""
+        return math.sqrt(self._misses / self._count / 2)
 
     def _solve(self) -> None:
         self._lean, x, y = np.linalg.solve(self._weights, self._sums).tolist()
@@ -25,6 +34,8 @@ class Parallax:
         return complex(storeys / (1 - self._lean * (storeys - 1)) * (self._lean * (foot - self._middle) + self._tilt))
 
     def learn(self, foot: complex, top: complex, storeys: int) -> None:
+        self._misses += abs(top - foot - self.shift(foot, storeys)) ** 2
+        self._count += 1
         out, shift = foot - self._middle, (top - foot) * (1 - self._lean * (storeys - 1))
         terms = storeys * np.array([(out.real, 1, 0), (out.imag, 0, 1)]) / (SLIP * self._edge)
         self._weights += terms.T @ terms

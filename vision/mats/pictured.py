@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from vision import nets
-from vision.mats.mat import EDGE, LENGTH, RIM, Mat, Pose, Traits
+from vision.mats.mat import EDGE, LENGTH, RIM, Known, Mat, Pose, Traits
 from vision.pixels import Array, Pyramid, resized
 from vision.prints import keypoints
 from vision.rectangles import find_rectangles
@@ -81,8 +81,8 @@ class Pictured:
         near = (abs(middles[:, None] - middles) < 12 * abs(turns)) & (abs(turns[:, None] / turns - 1) < 0.35)
         while near.any() and (agreeing := near[near.sum(1).argmax()].copy()).sum() >= AGREEING:
             near[agreeing] = near[:, agreeing] = False
-            pairs = (np.column_stack([z.real, z.imag]) for z in (on_mat[own[agreeing]], places[agreeing]))
-            matrix, _ = cv2.estimateAffinePartial2D(*pairs, ransacReprojThreshold=2)
+            printed, seen = (np.column_stack([z.real, z.imag]) for z in (on_mat[own[agreeing]], places[agreeing]))
+            matrix, _ = cv2.estimateAffinePartial2D(printed, seen, ransacReprojThreshold=2)
             if matrix is not None and 0.6 < abs(across := complex(*matrix[:, 0])) * zoom * LENGTH / SHOWN < 1.7:
                 mat = self._mats[np.bincount(owners[own[agreeing]]).argmax()]
                 yield Pose(mat, complex(*matrix[:, 2]), across, across * 1j)
@@ -117,16 +117,16 @@ class Pictured:
         is_one = len({pose.mat for pose in unbeaten}) == 1
         return unbeaten[0] if is_one and _is_uncovered(unbeaten[0], picture) else None
 
-    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Sequence[Pose]) -> list[Pose]:
-        length = known[-1].piece.length if known else max(picture.image.shape) / USUAL_ACROSS
+    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> list[Pose]:
+        length = known.seen[-1].piece.length if known.seen else max(picture.image.shape) / USUAL_ACROSS
         if max(part.image.shape) < length:  # a die has come or gone
             return []
         found: list[Pose] = []
         for guess in islice(
             self._guesses(part, origin, SHOWN / length), 2 + round(3 * part.image[..., 0].size / length**2)
         ):
-            if not any(pose.piece.holds(guess.piece.at) for pose in found) and (
-                pose := self._named(guess, picture, known)
+            if not any(pose.piece.holds(guess.piece.at) for pose in (*found, *known.open_)) and (
+                pose := self._named(guess, picture, known.seen)
             ):
                 found.append(pose)
         return found

@@ -20,14 +20,14 @@ from vision.mats.parallax import Parallax, off_line
 from vision.scene import Die, Piece
 
 ROLLED, NOT_ROLLED, WRONG = 0.5, 3, 3  # a new die
-BURIED, BURIED_UNROLLED = 2.5, 5.5  # one that was put down and built on under one hand
+BURIED, BURIED_MISSED, BURIED_UNROLLED = 2.5, 3.5, 5.5  # one that was put down and built on under one hand
 OWED, NOT_OWED = 1, 3.5  # one that has gone
 NUDGED, MISREAD, OVERLOOKED = 2.5, 3.5, 4  # one that has stayed
 FOOT_SHOWS, FOOT_COVERED = 15, 4  # a space that does not look as it should
 SIDE, STRAY = 2.5, 9  # a die that shows where there should be the side of a stack, or nothing
 LEAST_CHANCE = 0.002
-# In edges: how far off a die may be laid on a card, and on dice; how far at most; and how far it may seem to have moved.
-SLIP, STACKED_SLIP, REACH, STILL = 0.16, 0.11, 0.8, 0.1
+REACH, STILL = 0.8, 0.1  # in edges: how far off its place a die may lie, and how far it may seem to move
+STACKED = 0.7  # people lay a die on dice more exactly than on a card
 
 Options = list[tuple[float, str]]
 
@@ -87,14 +87,14 @@ class Evidence:
 
     def _as_shown(self, space: int, die: Die) -> Options:
         under, was, chances = self.bomb.under[space], self.load[space], self._chances[die]
-        slip = (STACKED_SLIP if under and all(below in self._lay for below in under) else SLIP) * self.edge
-        off = 2.5 * math.log1p(abs(die.at - self._ideal[space] - self._off(space)) ** 2 / (4 * slip**2))
+        slip = self.parallax.slip * (STACKED if under and all(below in self._lay for below in under) else 1)
+        off = 4 * math.log1p(abs(die.at - self._ideal[space] - self._off(space)) ** 2 / (6 * slip**2))
         lay = self._lay.get(space)
         stayed = was and (die.is_posed_as(lay, STILL) if lay else True)
         if stayed and (self.card, space) in self.ship.tapped:
             return [(0 if lay else off, str(was))]
         options = []
-        for face in {*sorted(chances, key=lambda face: -chances[face])[:3], *self.in_hand, was} & chances.keys():
+        for face in {*sorted(chances, key=lambda face: -chances[face])[:3], *self.in_hand, str(was)} & chances.keys():
             surprise = -math.log(max(chances[face], LEAST_CHANCE))
             if stayed:
                 surprise += (0 if was in (face, UNSEEN) else MISREAD) + (0 if lay else off)
@@ -110,7 +110,10 @@ class Evidence:
             return [(0 if buried else OVERLOOKED, was)]
         fitting = {face for face in self.in_hand if face in self.bomb.spaces[space].faces}
         guesses = [(BURIED, face) for face in sorted(fitting)] if buried else []
-        return [*guesses, (BURIED_UNROLLED + OVERLOOKED * (not buried), UNSEEN)]
+        # A roll that was partly missed leaves dice unaccounted for, and a false alarm is likeliest a miscounted stack.
+        missed = self.ship.to_draw and self.ship.setup.dice_each > 1
+        likely = missed or self.bomb.misfits(self.load) or UNSEEN in self.load
+        return [*guesses, (BURIED_MISSED if likely and buried else BURIED_UNROLLED + OVERLOOKED * (not buried), UNSEEN)]
 
     def _matched(self, spaces: list[int]) -> dict[int, Die]:
         tops: dict[int, Die] = {}

@@ -18,7 +18,7 @@ def _judge(rule: Ruling, card: int, before: Load) -> None:
     bomb, load = rule.ship.bomb(card), rule.ship.loads[card]
     if bomb.is_defused(load):
         rule(m.Defused(card=card, player=rule.ship.owner(card), verified=UNSEEN not in load))
-    elif (wrong := bomb.misfits(load)) - bomb.misfits(before):
+    elif (wrong := bomb.misfits(load)) and not wrong & bomb.misfits(before):
         rule(m.Flagged(card=card, spaces=tuple(sorted(wrong))))
 
 

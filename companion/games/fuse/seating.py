@@ -44,7 +44,7 @@ def _pairs(cards: list[int], places: Places) -> tuple[float, list[tuple[int, ...
 def deal(ship: Ship, places: Places) -> m.Deal | None:
     """None until all cards lie there, or if the ship has this deal already.
 
-    Nothing tells who sits where. The first player is taken to sit at the foot of the picture, until people turn the seats.
+    Nothing tells who sits where. The first player gets the foot of the picture, until people turn the seats.
     """
     setup, dealt = ship.setup, {*ship.centre, *ship.loads}
     if len(places) != CENTRE + setup.cards_each * len(setup.players) or dealt == places.keys():

@@ -10,7 +10,7 @@ from companion.games.fuse.setup import FUSES
 from companion.games.fuse.state import Ship
 from vision.scene import Piece, Scene
 
-GONE_S = 0.5
+GONE_S = 0.8
 NEAR = 1.6  # card lengths from a place where one has lain
 
 
@@ -39,18 +39,19 @@ class Traffic:
         for card, piece in self.here.items():
             opened = self.seen[card].opened if card in self.seen and piece.taken is None else scene.t
             self.seen[card] = Seen(piece, scene.t, opened)
-        for card, seen in list(self.seen.items()):
-            if card not in self.here:
-                overlaid = any(piece.holds(seen.piece.at) for piece in self.here.values())
-                if card not in ship.loads and card not in ship.centre and (overlaid or scene.shows(seen.piece.at)):
-                    del self.seen[card]
-                elif seen.gone is None and (overlaid or scene.shows(seen.piece.at)):
-                    seen.gone = scene.t - GONE_S * overlaid
+        for card, seen in [item for item in self.seen.items() if item[0] not in self.here]:
+            if any(piece.holds(seen.piece.at) for piece in self.here.values()):
+                seen.gone = scene.t - GONE_S
+            elif seen.gone is None and scene.shows(seen.piece.at):
+                seen.gone = scene.t
+            if seen.gone is not None and card not in (*ship.loads, *ship.centre):
+                del self.seen[card]
         for owner, cards in {m.MIDDLE: ship.centre, **ship.hands}.items():
-            for place, card in enumerate(cards):
-                if card in self.here and (owner or not ship.begun or not self._zone(self.here[card])):
-                    self._slots[owner, place] = self.here[card].at
-                    self._offered |= {} if owner else {card: scene.t}
+            for place, lying in enumerate(self.here.get(card or 0) for card in cards):
+                if lying and (owner or not ship.begun or not self._zone(lying)):
+                    self._slots[owner, place] = lying.at
+        offered = (card for card in ship.on_offer if card in self.here and not self._zone(self.here[card]))
+        self._offered |= dict.fromkeys(offered, scene.t)
 
     def _zone(self, piece: Piece) -> int | None:
         """Among whose cards it lies."""
@@ -59,8 +60,10 @@ class Traffic:
         )
         return owner if distance < NEAR * piece.length else None
 
-    def _has_gone(self, card: int, seconds: float = GONE_S) -> bool:
-        return (seen := self.seen.get(card)) is not None and seen.gone is not None and self._t - seen.gone >= seconds
+    def _has_gone(self, card: int) -> bool:
+        return (
+            (seen := self.seen.get(card)) is not None and seen.gone is not None and self._t - seen.gone >= GONE_S - 1e-6
+        )
 
     def _take(self, player: int, card: int, landed: float) -> Proposal:
         """The clock stops with the last card to leave the centre, which need not be the last to be seen."""
