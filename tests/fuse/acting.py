@@ -111,6 +111,7 @@ class Game:
         self.planted, self.defusals, self.fuses, self.rolls, self.ended = [], [], [], [], math.inf
         self._lying, self._on, self._free, self._gaps, self._roll, self._due = {}, {}, {}, {p: [] for p in ids}, [], []
         self._offered, self.t, self._busy, self.taken_at = [], BEGIN + 0.5, 0, 0
+        self._scooped = []
         self.deal = dealing.deal(self.setup, self.chance)[1]
         self._lay_out()
         while not self.ship.outcome and self.t < self.until:
@@ -219,6 +220,7 @@ class Game:
         for place in [place for place in self._on if place[0] == card]:
             self._on.pop(place).until = t + 0.2
         self._free[card] = t + 0.5
+        self._scooped.append((t, card))
 
     def _put_aside(self, card, player):
         rng, lying, done = self.rng, self._lying[card], self._free[card]
@@ -342,6 +344,10 @@ class Game:
         left = BEGIN + 600 - self.over
         points = sum(self.bombs[card].points for card, _ in self.defused) + 2 * sum(t <= self.over for t in self.fuses)
         return points + (10 + int(left // 10) if self.ship.outcome == "won" and left else 0)
+
+    def is_cleared(self, card, t):
+        """Whether all its dice go back at about this time."""
+        return any(number == card and -3 < t - when < 8 for when, number in self._scooped)
 
     def at(self, t):
         """Cards from the bottom up, dice, and hands."""

@@ -46,13 +46,13 @@ class Watched:
         return [t for t, flag in flags if flag.card == planted.card and planted.die.since <= t < planted.die.until + 1]
 
     def delays(self, camera):
-        """For each wrong die that was ever uncovered: how long its card had lain open when it was flagged."""
+        """For each wrong die: how long its card had lain uncovered, all told, when it was flagged."""
         delays = []
         for planted in (planted for planted in self.game.planted if planted.die.until < self.game.over):
             die, (at, turn) = planted.die, planted.lying.pose(planted.die.since)
             points = [camera.lens(die.foot, die.storey), *(camera.lens(at + turn * point) for point in OUTLINE)]
             flagged = min(self._flags(planted), default=None)
-            moments = range(round(die.since * FPS), round(min(flagged or die.until, die.until) * FPS))
+            moments = range(round(die.since * FPS), round((flagged or die.until) * FPS))
             open_s = sum(not camera.covers(points, moment / FPS) for moment in moments) / FPS
             if flagged or open_s > 1:
                 delays.append(open_s if flagged else math.inf)
@@ -60,10 +60,11 @@ class Watched:
 
     @property
     def false_alarms(self):
-        """A flag without a wrong die, a stack called fallen that stood, or a bomb called defused that was not."""
+        """A flag without a wrong die, a card cleared that nobody cleared, or a bomb set aside that had not gone."""
         true = {t for planted in self.game.planted for t in self._flags(planted)}
-        alarms = [(t, flag) for t, flag in self.told(m.Flagged) if t not in true]
-        return alarms + self.told(m.BringBack)
+        flags = [(t, flag) for t, flag in self.told(m.Flagged) if t not in true]
+        clears = [(t, clear) for t, clear in self.told(m.Clear) if not self.game.is_cleared(clear.card, t)]
+        return [(round(t, 1), event) for t, event in (*flags, *clears, *self.told(m.BringBack))]
 
 
 def watch(game, camera=None, slowness=0, fps=5, scenes=None, deck="printed", fuse=None, until=None):

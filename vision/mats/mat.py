@@ -1,7 +1,7 @@
 """A mat's picture, and how a part of the frame compares with it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
@@ -144,9 +144,8 @@ class Pose:
             return self
         first = shift - (across + down) * (RIM + 1) - margin * (1 + 1j)
         origin = self.place(first)
-        return replace(
-            self, origin=origin, across=self.place(first + across) - origin, down=self.place(first + down) - origin
-        )
+        moved = Pose(self.mat, origin, self.place(first + across) - origin, self.place(first + down) - origin)
+        return max(moved, self, key=lambda pose: self.mat.fit(pose.seen(picture)))
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from vision.scene import Scene
 
 ARM_S = 0.3
 SWEEP_S, SWEEP = 0.5, (4, 6)  # one tile of so many is searched this often, in case a mat was overlooked
-FOUND_FIT = 0.45
+FOUND_FIT, BETTER = 0.45, 0.03
 BLEMISH_S, BLEMISHED_FIT = 2.5, 0.6  # what lies still on a mat for so long is glare or a crumb, and no hand
 STILL_S, FORGOTTEN_S = 0.25, 5  # for the place of a mat that has gone
 
@@ -85,12 +85,12 @@ class MatTracker:
 
     def _lay(self, pose: Pose, picture: Pyramid, t: float) -> Laid | None:
         name, old = pose.mat.name, self._mats.get(pose.mat.name)
-        if old and old.is_open and old.fit > BLEMISHED_FIT:
+        if old and old.shows and (old.is_open or pose.mat.fit(pose.seen(picture)) < old.fit + BETTER):
             return None
         laid = Laid(pose.aligned(picture), t, self._motion)
         laid.compare(picture)
         below = [other for other in self._near(pose.piece.at, 0.5) if not other.shows] + self._near(pose.piece.at, 0.2)
-        if laid.fit < max([FOUND_FIT, *(other.fit + 0.03 for other in (old, *below) if other)]):
+        if laid.fit < max([FOUND_FIT, *(other.fit + BETTER for other in (old, *below) if other)]):
             return None
         laid.note_the_table(picture)
         laid.inherit(old)
