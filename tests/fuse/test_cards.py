@@ -17,7 +17,7 @@ from companion.games.fuse.dice import COLOURS, FACES, NUMBERS, SIGNS
 from companion.games.fuse.notation import NotationError, read
 from companion.games.fuse.printing import cards_pdf
 from companion.records import InputError
-from vision.mats.tracker import MatTracker
+from tests.fuse.watching import settled
 
 DECK = load_deck(None)
 SHORT = {"r": "red", "b": "blue", "g": "green", "y": "yellow", "k": "black"}
@@ -266,7 +266,7 @@ def test_the_camera_knows_every_printed_card_and_its_spaces_fit_16_mm_dice(tmp_p
     (tmp_path / "deck.pdf").write_bytes(cards_pdf(bombs, paper))
     subprocess.run(["pdftoppm", "-r", str(dots), "-png", tmp_path / "deck.pdf", tmp_path / "page"], check=True)
     pages = [cv2.imread(str(page)) for page in tmp_path.glob("*.png")]
-    pieces = [piece for page in pages for piece in MatTracker(prints.coded(DECK)).look(page, 0).pieces]
+    pieces = [piece for page in pages for piece in settled(prints.coded(DECK), page).pieces]
     found, fuses = prints.named(pieces)
     assert (sorted(found), sorted(fuses)) == (sorted(bombs), sorted(SIGNS))
     assert pages[0].shape[1] / dots * 25.4 == pytest.approx({"a4": 210, "letter": 216}[paper], abs=1)

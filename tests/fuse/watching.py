@@ -13,6 +13,7 @@ from companion.table import Table
 from companion.views import table_view
 from tests.fuse.acting import BEGIN
 from vision.lookout import Lookout
+from vision.mats.tracker import MatTracker
 from vision.memory import NOTHING
 
 FPS = 30
@@ -89,7 +90,9 @@ def watch(game, camera=None, slowness=0, fps=5, scenes=None, deck="printed", fus
         referee.see(scene)
         table_view(table, None)
         watched.frames.append(time.thread_time() - began)
-        now = max(now + slowness * watched.frames[-1], t + 1 / FPS) if slowness else now + 1 / fps
+        now = (
+            max(now + slowness * watched.frames[-1], t + 1 / FPS) if slowness and watched.ship.begun else now + 1 / fps
+        )
         referee.tick()
         if now > game.ended and watched.ship.bag_is_short and not watched.ship.outcome:
             referee.play(m.End(outcome="empty_bag"), "test")  # people confirm it
@@ -97,3 +100,9 @@ def watch(game, camera=None, slowness=0, fps=5, scenes=None, deck="printed", fus
         watched.events += [(now, event) for step in steps[told:] for event in step.events]
         told = len(steps)
     return watched
+
+
+def settled(deck, frame):
+    """The scene once a still table has been searched all over."""
+    tracker = MatTracker(deck)
+    return [tracker.look(frame, look / 10) for look in range(8)][-1]

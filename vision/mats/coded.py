@@ -28,7 +28,8 @@ def _detector(side: int) -> cv2.aruco.ArucoDetector:
     return cv2.aruco.ArucoDetector(CODES, settings)
 
 
-def _pose(picture: Pyramid, mat: Mat, printed: Array, seen: Array, known: Known) -> Pose:
+def _pose(picture: Pyramid, mat: Mat, points: list[tuple[complex, complex]], known: Known) -> Pose:
+    printed, seen = np.array(points).T
     across = complex(np.vdot(printed - printed.mean(), seen) / np.vdot(printed - printed.mean(), printed))
 
     def pose(step: complex) -> Pose:
@@ -58,4 +59,4 @@ class Coded:
             pairs.setdefault(code, []).extend(zip(CODE_PLACES[corner] + _CORNERS, seen, strict=True))
         open_ = {pose.mat for pose in known.open_}
         mats = ((mat, points) for code, points in pairs.items() if (mat := self._mat(code)) and mat not in open_)
-        return [_pose(picture, mat, *np.array(points).T, known) for mat, points in mats]
+        return [_pose(picture, mat, points, known) for mat, points in mats]

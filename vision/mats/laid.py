@@ -11,9 +11,9 @@ from vision.motion import Motion
 from vision.pixels import Array, Pyramid
 from vision.scene import Piece
 
-IN_PLACE = 0.3  # how well it must fit, however much is covered
+IN_PLACE = 0.25  # how well it must fit, however much is covered
 RING = 3, 7  # millimetres from its edge: the table around it
-RING_CHANGE, RING_CLEAR, TRACE = 0.11, 0.72, 0.17
+RING_CHANGE, RING_CLEAR, TRACE = 0.11, 0.72, 0.12
 MOST_STRAY = 40  # square millimetres that nothing explains, on a mat that counts as open
 BODY = 0.85  # from a die's axis to as far as it may reach, in edges
 
@@ -24,7 +24,7 @@ class Laid:
         self.parallax = parallax = Parallax(motion.size, pose.edge)
         xs, ys = zip(*((corner.real, corner.imag) for corner in pose.piece.corners), strict=True)
         self.squares = motion.between(complex(min(xs), min(ys)), complex(max(xs), max(ys)))
-        self.unlike = np.ones(pose.mat.size[::-1], bool)
+        self.unlike = self._marked = np.ones(pose.mat.size[::-1], bool)
         self.fit, self.is_open = 0.0, False
         self.gone: float | None = None  # since when
         self.taken: tuple[bool, ...] = ()
@@ -49,12 +49,13 @@ class Laid:
         seen = self.pose.seen(picture)
         self.fit = self.pose.mat.fit(seen)
         self.unlike = self.pose.mat.unlike(seen) if self.shows else np.ones_like(self.unlike)
+        self._marked = self.unlike | self.pose.mat.overdrawn(seen)
         self.taken = tuple((self.share_unlike(LENGTH * space) or 0) > 0.4 for space in self.pose.mat.spaces)
 
     def share_unlike(self, on_mat: complex, reach: int = 5) -> float | None:
         """Around a place, if that is on the mat."""
         x, y = round(on_mat.real), round(on_mat.imag)
-        around = self.unlike[max(0, y - reach) : max(0, y + reach + 1), max(0, x - reach) : max(0, x + reach + 1)]
+        around = self._marked[max(0, y - reach) : max(0, y + reach + 1), max(0, x - reach) : max(0, x + reach + 1)]
         return int(np.count_nonzero(around)) / around.size if around.size > 2 * reach**2 else None
 
     def is_explained(self, bodies: list[tuple[complex, complex]]) -> bool:

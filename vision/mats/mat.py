@@ -16,6 +16,7 @@ EDGE = 16  # a die's, likewise
 RIM = 2  # pixels left out all round, where the table may show
 AREA = 7, 7  # over which the drawing is compared
 FAINTEST, FADED = 0.025, 0.3  # the contrast that counts as drawing; the share of it that must show
+BOLD = 0.09  # and the contrast that no noise has
 CLIPPED = 0.1  # so that dice, which have far more contrast than a card, do not pull at it when it is aligned
 UNTIL = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 2e-3
 LOGS = np.log(np.arange(256, dtype=np.float32) + 25)  # on this scale a shadow only shifts the picture
@@ -46,6 +47,7 @@ class Mat:
     picture: Array  # lying on its long side
     spaces: tuple[complex, ...] = ()  # where dice touch it, in lengths of the card
     storeys: int = 1  # how high they are piled
+    photographed: bool = False  # by this camera, so that its colours can be trusted
 
     @cached_property
     def size(self) -> tuple[int, int]:
@@ -60,17 +62,33 @@ class Mat:
         return cv2.blur(self.traits.drawing**2, AREA)
 
     @cached_property
+    def _drawn(self) -> Array:
+        rim = RIM + 1
+        return np.pad(self._energy[rim:-rim, rim:-rim] > FAINTEST**2, rim).astype(np.uint8)
+
+    @cached_property
+    def steps(self) -> Array:
+        """How much its light and its tints change around each pixel."""
+        layers = self.traits.light, *self.traits.tints
+        return np.stack([cv2.morphologyEx(layer, cv2.MORPH_GRADIENT, np.ones((3, 3))) for layer in layers])
+
+    def _shared(self, seen: Traits) -> Array:
+        return cv2.blur(seen.drawing * self.traits.drawing, AREA)
+
+    @cached_property
     def _leeway(self) -> tuple[Array, Array]:
         """No two printers and cameras agree on an ink, but they do on the paper."""
         light, tints = self.traits.light, self.traits.tints
+        if self.photographed:
+            return 0.1 + 0.5 * self.steps[0], 0.2 + 0.5 * self.steps[1:].max(0)
         inked = cv2.dilate(abs(light - np.median(light)), np.ones((3, 3)))
         coloured = cv2.dilate(abs(tints - np.median(tints, (1, 2), keepdims=True)).max(0), np.ones((3, 3)))
         return 0.4 + 0.6 * inked, 0.17 + 0.7 * coloured + 0.15 * inked
 
     def unlike(self, seen: Traits) -> Array:
         """Where something other than a shadow lies on it."""
-        own, energy = self.traits, self._energy
-        faded = (cv2.blur(seen.drawing * own.drawing, AREA) < FADED * energy) & (energy > FAINTEST**2)
+        own = self.traits
+        faded = (self._shared(seen) < FADED * self._energy) & self._drawn.view(bool)
         lighter, tinted = seen.light - own.light, seen.tints - own.tints
         clear = ~faded[::4, ::4]
         if clear.sum() > 20:
@@ -81,10 +99,15 @@ class Mat:
         unlike[:RIM] = unlike[-RIM:] = unlike[:, :RIM] = unlike[:, -RIM:] = False
         return unlike
 
+    def overdrawn(self, seen: Traits) -> Array:
+        """Where it shows more than its own drawing. A red die on a red space shows little else."""
+        more: Array = cv2.blur((seen.drawing - self.traits.drawing) ** 2, AREA) > 0.6 * self._energy + BOLD**2
+        return more
+
     def fit(self, seen: Traits) -> float:
-        """The correlation of the two drawings."""
-        own, other = (traits.clipped[RIM + 1 : -RIM - 1, RIM + 1 : -RIM - 1] for traits in (self.traits, seen))
-        return float(np.vdot(own, other) / (cv2.norm(own) * cv2.norm(other) + 1e-9))
+        """The correlation of the two drawings, place by place, so that a die counts for no more than its area."""
+        shared, energy = self._shared(seen), self._energy * cv2.blur(seen.drawing**2, AREA)
+        return float(cv2.mean(shared / np.sqrt(abs(energy) + 1e-9), self._drawn)[0])
 
 
 @dataclass(frozen=True)
@@ -122,7 +145,8 @@ class Pose:
         level, origin, across = picture.close_up(corner, self.across, 0.8)
         down = self.down * across / self.across
         matrix = np.array([(z.real, z.imag) for z in (across, down, origin)]).T
-        size, flags = [side + 2 * margin for side in self.mat.size], cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        size = [side + 2 * margin for side in self.mat.size]
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(level, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
     def seen(self, picture: Pyramid) -> Traits:

@@ -11,38 +11,27 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from vision import nets
 from vision.mats.mat import EDGE, LENGTH, RIM, Known, Mat, Pose, Traits
 from vision.pixels import Array, Pyramid, resized
 from vision.prints import keypoints
-from vision.rectangles import find_rectangles
 
-PICTURE = 288  # pixels along a stored card
-SHOWN = 132  # and as keypoints are sought
+SHOWN = 132  # pixels along a card, as keypoints are sought
 USUAL_ACROSS = 11  # card lengths in the picture's width
-RIVALS, AGREEING = 5, 4
-ALIKE, UNLIKE = 0.16, 0.34  # a pixel, in light and tint together
-LEAD = 4  # square millimetres by which a card must be likelier than the next
+SIZES = 1.7  # by which a card may be larger or smaller than expected
+RIVALS, AGREEING, LEAST_FIT = 6, 4, 0.35
+ROUGH_SLACK, SLACK = 0.6, 0.15  # of a step in the picture, since no two lie alike to a fraction of a pixel
+MOST_KEYPOINTS = 700
+NOISE, UNLIKE = 0.15, 0.3  # of a pixel, in light and tint together
+LEAD, LEAD_UNDER_DICE = 0.5, 3  # the sum of such gaps by which a card must fit better than the next
 MOST_HIDDEN = 0.06  # of what no die can cover. A hand may lie on the one sign that tells two cards apart
 
 
-def card_shown(frame: Array) -> Array | None:
-    """The one card that lies under the camera, the way up that it is seen."""
-    picture = Pyramid(frame)
-    if len(cards := find_rectangles(picture)) != 1:
-        return None
-    (card,) = cards
-    across = card.axis * (1 if card.axis.real >= 0 else -1) * card.length / PICTURE
-    size = PICTURE, round(PICTURE * card.width / card.length)
-    level, at, across = picture.close_up(card.at, across, 0.8)
-    return nets.cut(level, at, across, size)
-
-
-def _gaps(mat: Mat, seen: Traits) -> Array:
+def _gaps(mat: Mat, seen: Traits, slack: float) -> Array:
     """How far each pixel is from the mat's own, in this light."""
     gaps = np.concatenate([(seen.light - mat.traits.light)[None], seen.tints - mat.traits.tints])
     dots = np.sort(gaps[:, ::4, ::4].reshape(3, -1))
-    inner: Array = abs(gaps - dots[:, dots.shape[1] // 2, None, None]).sum(0)[RIM:-RIM, RIM:-RIM]
+    gaps = abs(gaps - dots[:, dots.shape[1] // 2, None, None]) - slack * mat.steps
+    inner: Array = gaps.clip(0).sum(0)[RIM:-RIM, RIM:-RIM]
     return inner
 
 
@@ -55,10 +44,18 @@ def _is_uncovered(pose: Pose, picture: Pyramid) -> bool:
     return bool(hidden.mean() < MOST_HIDDEN)
 
 
+def _lead(gaps: Array, others: Array) -> float:
+    """Where neither card fits, a die lies, and says nothing."""
+    telling = (np.minimum(gaps, others) < UNLIKE) & (abs(others - gaps) > NOISE)
+    return float((others - gaps)[telling].clip(-2 * UNLIKE, 2 * UNLIKE).sum())
+
+
 class Pictured:
     def __init__(self, mats: Sequence[Mat]) -> None:
         aspect = float(np.median([mat.picture.shape[0] / mat.picture.shape[1] for mat in mats]))
-        self._mats = [replace(mat, picture=resized(mat.picture, SHOWN, SHOWN * aspect)) for mat in mats]
+        self._mats = [
+            replace(mat, picture=resized(mat.picture, SHOWN, SHOWN * aspect), photographed=True) for mat in mats
+        ]
 
     @cached_property
     def _keypoints(self) -> list[Array]:
@@ -74,48 +71,41 @@ class Pictured:
         if not (len(looks) and len(own_looks)):
             return
         likeness = looks @ own_looks.T
-        usable = likeness.max(1) > 0.88
-        own, places = likeness.argmax(1)[usable], (places[usable] + 0.5 + 0.5j) / zoom - 0.5 - 0.5j + origin
-        turns = spans[usable] / zoom / own_spans[own]
+        own = likeness.argmax(1)
+        turns = spans / own_spans[own] * LENGTH / SHOWN
+        usable = (likeness.max(1) > 0.88) & (abs(np.log(abs(turns))) < np.log(SIZES))
+        usable = np.flatnonzero(usable)[np.argsort(-likeness.max(1)[usable])[:MOST_KEYPOINTS]]
+        own, places = own[usable], (places[usable] + 0.5 + 0.5j) / zoom - 0.5 - 0.5j + origin
+        turns = turns[usable] * SHOWN / LENGTH / zoom
         middles = places + turns * (complex(*self._mats[0].size) / 2 - on_mat[own])
-        near = (abs(middles[:, None] - middles) < 12 * abs(turns)) & (abs(turns[:, None] / turns - 1) < 0.35)
-        while near.any() and (agreeing := near[near.sum(1).argmax()].copy()).sum() >= AGREEING:
-            near[agreeing] = near[:, agreeing] = False
+        near = (abs(middles[:, None] - middles) < 12 * abs(turns)) & (abs(turns[:, None] - turns) < 0.35 * abs(turns))
+        told = np.zeros(len(near), bool)
+        for first in np.argsort(-near.sum(1)):
+            if told[first] or (agreeing := near[first] & ~told).sum() < AGREEING:
+                continue
+            told |= agreeing
             printed, seen = (np.column_stack([z.real, z.imag]) for z in (on_mat[own[agreeing]], places[agreeing]))
             matrix, _ = cv2.estimateAffinePartial2D(printed, seen, ransacReprojThreshold=2)
-            if matrix is not None and 0.6 < abs(across := complex(*matrix[:, 0])) * zoom * LENGTH / SHOWN < 1.7:
+            if matrix is not None and 1 / SIZES < abs(across := complex(*matrix[:, 0])) * zoom * LENGTH / SHOWN < SIZES:
                 mat = self._mats[np.bincount(owners[own[agreeing]]).argmax()]
                 yield Pose(mat, complex(*matrix[:, 2]), across, across * 1j)
 
-    def _named(self, guess: Pose, picture: Pyramid, known: Sequence[Pose]) -> Pose | None:
+    def _named(self, guess: Pose, picture: Pyramid, known: Known) -> Pose | None:
         guess = guess.aligned(picture)
-        turned = replace(
-            guess, origin=guess.place(complex(*guess.mat.size) - 1 - 1j), across=-guess.across, down=-guess.down
-        )
-        ways = [(way, way.seen(picture)) for way in (guess, turned)]
-        if guess.mat.fit(ways[0][1]) < 0.3:
+        seen = guess.seen(picture)
+        if guess.mat.fit(seen) < LEAST_FIT:
             return None
-        rough = [
-            (_gaps(mat, seen).clip(0, UNLIKE).sum(), replace(way, mat=mat)) for way, seen in ways for mat in self._mats
-        ]
-        rough.sort(key=lambda rival: rival[0])
-        # Dice hide what tells a card from its like, so those that lay on the table before are always among the rivals.
-        before = [pose.mat for pose in known[-20:]]
-        rivals = [pose for _, pose in rough[:RIVALS]]
-        rivals += islice((pose for _, pose in rough if pose.mat in before and pose not in rivals), 2)
-        gaps = {pose: _gaps(pose.mat, pose.seen(picture)) for pose in (pose.aligned(picture) for pose in rivals)}
-
-        def lead(pose: Pose, other: Pose) -> int:
-            """Where neither fits, a die lies, and says nothing."""
-            for_it, against = (
-                ((gaps[a] < ALIKE) & (gaps[b] > UNLIKE)).sum() for a, b in ((pose, other), (other, pose))
-            )
-            return int(for_it - against)
-
-        unbeaten = [pose for pose in gaps if all(lead(other, pose) < LEAD for other in gaps)]
-        unbeaten = [pose for pose in unbeaten if pose.mat in before] or unbeaten
-        is_one = len({pose.mat for pose in unbeaten}) == 1
-        return unbeaten[0] if is_one and _is_uncovered(unbeaten[0], picture) else None
+        others = (mat for mat in self._mats if all(pose.mat is not mat for pose in known.open_))
+        rivals = sorted(others, key=lambda mat: _gaps(mat, seen, ROUGH_SLACK).clip(0, UNLIKE).sum())[:RIVALS]
+        poses = {mat: replace(guess, mat=mat).aligned(picture) for mat in rivals}
+        gaps = {mat: _gaps(mat, pose.seen(picture), SLACK) for mat, pose in poses.items()}
+        is_bare = any((gaps[mat] > 2 * UNLIKE).sum() < EDGE**2 / 8 for mat in rivals)
+        lead = LEAD if is_bare else LEAD_UNDER_DICE
+        unbeaten = [mat for mat in rivals if all(_lead(gaps[other], gaps[mat]) < lead for other in rivals)]
+        # Dice may hide all that tells a card from its like. Then it is the one that lay on the table before.
+        unbeaten = [mat for mat in unbeaten if not is_bare and any(pose.mat is mat for pose in known.seen)] or unbeaten
+        pose = poses[unbeaten[0]] if len(unbeaten) == 1 else None
+        return pose if pose and _is_uncovered(pose, picture) else None
 
     def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> list[Pose]:
         length = known.seen[-1].piece.length if known.seen else max(picture.image.shape) / USUAL_ACROSS
@@ -126,7 +116,7 @@ class Pictured:
             self._guesses(part, origin, SHOWN / length), 2 + round(3 * part.image[..., 0].size / length**2)
         ):
             if not any(pose.piece.holds(guess.piece.at) for pose in (*found, *known.open_)) and (
-                pose := self._named(guess, picture, known.seen)
+                pose := self._named(guess, picture, known)
             ):
                 found.append(pose)
         return found

@@ -19,7 +19,8 @@ from vision.scene import Scene
 
 ARM_S = 0.3
 SWEEP_S, SWEEP = 0.5, (4, 6)  # one tile of so many is searched this often, in case a mat was overlooked
-FOUND_FIT, BETTER = 0.45, 0.03
+MOST_SQUARES = 800  # that are searched in one frame. The rest wait for the next
+FOUND_FIT, BETTER = 0.4, 0.02
 BLEMISH_S, BLEMISHED_FIT = 2.5, 0.6  # what lies still on a mat for so long is glare or a crumb, and no hand
 STILL_S, FORGOTTEN_S = 0.25, 5  # for the place of a mat that has gone
 
@@ -69,6 +70,7 @@ class MatTracker:
     def _search(self, picture: Pyramid, t: float) -> list[Laid]:
         """For mats that have come to rest somewhere new."""
         motion, (due, busy) = self._motion, self._backlog.due(t, ARM_S)
+        due[np.cumsum(due.sum(1)) > MOST_SQUARES] = False
         self._backlog.done(due)
         if self._seen and t - self._swept_at > SWEEP_S and not due.any():
             self._swept_at, (row, column) = t, next(self._tiles)

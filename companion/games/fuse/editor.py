@@ -15,7 +15,7 @@ from companion.games.fuse import moves as m
 from companion.games.fuse.box import Box, Entered
 from companion.games.fuse.deck import MOST_BOMBS, Card
 from companion.records import Record, RefusalError, require
-from vision.mats.pictured import card_shown
+from vision.mats.showing import card_shown
 from vision.pixels import Array
 from vision.scene import Scene
 

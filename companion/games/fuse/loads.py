@@ -22,6 +22,7 @@ from vision.scene import Die, Piece
 ROLLED, NOT_ROLLED, WRONG = 0.5, 3, 3  # a new die
 BURIED, BURIED_MISSED, BURIED_UNROLLED = 2.5, 3.5, 5.5  # one that was put down and built on under one hand
 OWED, NOT_OWED = 1, 3.5  # one that has gone
+CLEARED = 5  # all of them
 NUDGED, MISREAD, OVERLOOKED = 2.5, 3.5, 4  # one that has stayed
 FOOT_SHOWS, FOOT_COVERED = 15, 4  # a space that does not look as it should
 SIDE, STRAY = 2.5, 9  # a die that shows where there should be the side of a stack, or nothing
@@ -63,9 +64,10 @@ class Evidence:
     lay: Mapping[int, Die]  # as the dice of its load were last seen, from the card's middle
     in_hand: Sequence[str]
     parallax: Parallax
+    load: Load  # that it had
 
     def __post_init__(self) -> None:
-        self.bomb, self.load = self.ship.bomb(self.card), self.ship.loads[self.card]
+        self.bomb = self.ship.bomb(self.card)
         self.edge = self.piece.length * EDGE / LENGTH
         self._chances = {die: faces.chances(die) for die in self.dice}
         self._lay = {
@@ -143,7 +145,8 @@ class Evidence:
         surprise += sum(gone) if filled else max(gone)
         for space, taken in zip(bomb.ground, self.piece.taken or (), strict=True):
             if bool(pattern[space]) != taken:
-                surprise += FOOT_COVERED * (not leans_over(self._feet[space], REACH)) if taken else FOOT_SHOWS
+                excused = leans_over(self._feet[space], REACH) if taken else space in tops
+                surprise += (FOOT_COVERED if taken else FOOT_SHOWS) * (0.2 if excused else 1)
         if surprise > to_beat:
             return
         options = [self._as_shown(s, tops[s]) if s in tops else self._as_hidden(s, s not in exposed) for s in filled]
@@ -153,6 +156,13 @@ class Evidence:
             load = tuple(dice.get(space) for space in range(len(pattern)))
             if not (wrong := bomb.misfits(load) - bomb.misfits(self.load)) & {s for s in guessed if load[s] != UNSEEN}:
                 yield Reading(surprise + sum(cost for cost, _ in choice) + WRONG * bool(wrong), load, tops, strays)
+
+    def was_cleared(self, reading: Reading) -> bool:
+        """Whether these are likelier new dice on a card that nobody saw bare."""
+        cleared = OWED if self.bomb.misfits(self.load) else CLEARED
+        if reading.surprise < cleared or not (any(reading.load) and any(self.load)):
+            return False
+        return replace(self, load=self.bomb.bare).reading().surprise + cleared < reading.surprise
 
     def reading(self) -> Reading:
         best = [Reading(math.inf, self.load, {}, ())]

@@ -77,8 +77,9 @@ class Sightings:
         watch.lay = {space: die for space, die in watch.lay.items() if reading.load[space]}
 
     def findings(self, scene: Scene, ship: Ship, cards: dict[int, Piece], in_hand: Sequence[str]) -> Iterator[Finding]:
-        self._watches = {card: self._watches.get(card) or Watch(scene.t) for card in ship.loads}
-        for card, watch in self._watches.items():
+        self._watches = {card: watch for card, watch in self._watches.items() if card in ship.loads or card in cards}
+        for card in ship.loads:
+            watch = self._watches.setdefault(card, Watch(scene.t))
             if watch.fallen:
                 lying = any(faces.lies_as(die, fallen) for die in scene.dice for fallen in watch.fallen)
                 open_ = card in cards and cards[card].taken is not None
@@ -93,12 +94,12 @@ class Sightings:
         watch, load = self._watches[card], ship.loads[card]
         dice = [die for die in scene.dice if self.is_on(die, card, piece, ship)]
         if not (watch.told and watch.told[0] == piece.taken and _same(dice, watch.told[1])):
-            evidence = Evidence(ship, card, piece, dice, watch.lay, in_hand, self._parallax)
+            evidence = Evidence(ship, card, piece, dice, watch.lay, in_hand, self._parallax, load)
             reading = evidence.reading()
             fallen = self._fallen(scene, evidence, reading)
             watch.told, watch.told_at = (piece.taken, dice), scene.t
-            if fallen:
-                watch.fallen, watch.told, watch.lay = [*fallen, *dice], None, {}
+            if fallen or evidence.was_cleared(reading):
+                watch.fallen, watch.told, watch.lay = [*fallen, *dice] if fallen else (), None, {}
                 yield Proposal(m.Clear(card=card))
             self._remember(watch, evidence, reading)
             landed, watch.opened = watch.opened, scene.t
