@@ -19,11 +19,16 @@ class Backlog:
     def owe_all(self) -> None:
         self.touched[:], self._owed[:] = True, True
 
+    def unlike(self) -> Array:
+        """The squares that do not look as they did when they were read."""
+        unlike: Array = self.touched & (self._owed | self._motion.unlike_read())
+        return unlike
+
     def due(self, t: float, arm_s: float = ARM_S) -> tuple[Array, Array]:
         """The squares to read now, and those that are too busy."""
         still_for = t - self._motion.moved_at
         moving = grown(still_for < STILL_S)
-        unlike = self.touched & (self._owed | self._motion.unlike_read())
+        unlike = self.unlike()
         self.touched &= moving | unlike
         patches: Array = cv2.connectedComponents((unlike | moving).astype(np.uint8))[1]
         arms = np.bincount(patches[moving], minlength=patches.max() + 1).astype(bool)[patches] & (still_for < arm_s)

@@ -42,8 +42,11 @@ def test_a_whole_game(seed, film):
     delays, result = watched.delays(camera), watched.result or {}
     print(
         f"{game.ship.outcome} after {game.over:.0f} s at {len(watched.frames) / game.over:.1f} frames a second;",
-        f"{len(game.defused)} defusals, {result.get('unverified')} unverified; score {result.get('score')} of {game.score};",
-        f"wrong dice flagged after {np.round(delays, 2).tolist()} s; false alarms: {watched.false_alarms}",
+        f"{len(game.defused)} defusals, {result.get('unverified')} unverified;",
+        f"score {result.get('score')} of {game.score};",
+        f"wrong dice flagged after {np.round(delays, 2).tolist()} s; false alarms: {watched.false_alarms};",
+        "penalty rolls: {} right of {} called and {} thrown;".format(*watched.unused),
+        "the bag was with the right player at {} of {} draws".format(*watched.bag),
     )
     assert (watched.defused, result.get("score")) == (game.defused, game.score)
     assert delays

@@ -111,7 +111,7 @@ class Game:
         self.planted, self.defusals, self.fuses, self.rolls, self.ended = [], [], [], [], math.inf
         self._lying, self._on, self._free, self._gaps, self._roll, self._due = {}, {}, {}, {p: [] for p in ids}, [], []
         self._offered, self.t, self._busy, self.taken_at = [], BEGIN + 0.5, 0, 0
-        self._scooped = []
+        self._scooped, self.unused = [], []
         self.deal = dealing.deal(self.setup, self.chance)[1]
         self._lay_out()
         while not self.ship.outcome and self.t < self.until:
@@ -320,6 +320,7 @@ class Game:
                 picked = self._pick(move.was)
                 self._reach(player, [(self.t, picked.foot), (self.t + 0.3, ROLLING + 50j)])
                 die = self._throw(player, f"{move.was[:-1]}{move.number}", self.t + 0.3)
+                self.unused.append((die.since, die.face))
                 self.t = die.since + self.rng.uniform(0.8, 2)
                 self._reach(player, [(self.t, self._pick(die.face).foot)])
         self._play(move)

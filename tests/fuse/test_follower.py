@@ -170,7 +170,7 @@ def test_the_last_card_wins_when_it_leaves_the_centre_even_if_it_is_seen_after_z
     nearly_won(bench)
     bench.t += bench.referee.clock.left(bench.t) - 0.5
     bench.wait(0.25).remove(bench.ship.on_offer[0]).wait(2)
-    assert (bench.ship.outcome, bench.referee.clock.left(bench.t)) == ("won", 0.25)
+    assert (bench.ship.outcome, bench.referee.clock.left(bench.t)) == ("won", 0.125)
 
 
 def test_a_card_that_leaves_after_zero_is_too_late(bench):

@@ -60,6 +60,24 @@ class Watched:
         return delays
 
     @property
+    def unused(self):
+        """Of the penalty rolls: how many were called rightly, how many were called, and how many there were."""
+        called = self.told(m.Unused)
+        right = sum(any(0 < t - since < 3 and call.die == die for t, call in called) for since, die in self.game.unused)
+        return right, len(called), sum(since < self.game.over for since, _ in self.game.unused)
+
+    @property
+    def bag(self):
+        """At how many draws the right player was said to have the bag, and how many there were."""
+        passes, draws = (
+            [(0, m.Pass(player=1)), *self.told(m.Pass)],
+            [r for r in self.game.rolls if r[0] < self.game.over],
+        )
+        return sum([p.player for t, p in passes if t < thrown + 2][-1] == player for thrown, player, _ in draws), len(
+            draws
+        )
+
+    @property
     def false_alarms(self):
         """A flag without a wrong die, a card cleared that nobody cleared, or a bomb set aside that had not gone."""
         true = {t for planted in self.game.planted for t in self._flags(planted)}

@@ -11,7 +11,7 @@ from vision.motion import Motion
 from vision.pixels import Array, Pyramid
 from vision.scene import Piece
 
-IN_PLACE = 0.25  # how well it must fit, however much is covered
+IN_PLACE, BACK = 0.25, 0.6  # how well it must fit: however much is covered, and once it has gone
 RING = 3, 7  # millimetres from its edge: the table around it
 RING_CHANGE, RING_CLEAR, TRACE = 0.11, 0.72, 0.12
 MOST_STRAY = 40  # square millimetres that nothing explains, on a mat that counts as open
@@ -34,7 +34,7 @@ class Laid:
 
     @property
     def shows(self) -> bool:
-        return self.fit > IN_PLACE
+        return self.fit > (BACK if self.gone else IN_PLACE)
 
     @property
     def piece(self) -> Piece:
@@ -48,9 +48,11 @@ class Laid:
     def compare(self, picture: Pyramid) -> None:
         seen = self.pose.seen(picture)
         self.fit = self.pose.mat.fit(seen)
-        self.unlike = self.pose.mat.unlike(seen) if self.shows else np.ones_like(self.unlike)
-        self._marked = self.unlike | self.pose.mat.overdrawn(seen)
-        self.taken = tuple((self.share_unlike(LENGTH * space) or 0) > 0.4 for space in self.pose.mat.spaces)
+        self.unlike = self._marked = np.ones_like(self.unlike)
+        if self.shows:
+            self.unlike = self.pose.mat.unlike(seen)
+            self._marked = self.unlike | self.pose.mat.overdrawn(seen)
+            self.taken = tuple((self.share_unlike(LENGTH * space) or 0) > 0.4 for space in self.pose.mat.spaces)
 
     def share_unlike(self, on_mat: complex, reach: int = 5) -> float | None:
         """Around a place, if that is on the mat."""

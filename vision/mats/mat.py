@@ -174,7 +174,8 @@ class Pose:
 
 @dataclass(frozen=True)
 class Known:
-    seen: Sequence[Pose]  # each mat as it last lay, the latest last
+    scale: float | None  # pixels of the frame to one of a mat
+    missing: Sequence[Mat]  # those that lay there a moment ago
     open_: Sequence[Pose]  # those that need not be found again
 
 

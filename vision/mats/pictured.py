@@ -22,7 +22,7 @@ RIVALS, AGREEING, LEAST_FIT = 6, 4, 0.35
 ROUGH_SLACK, SLACK = 0.6, 0.15  # of a step in the picture, since no two lie alike to a fraction of a pixel
 MOST_KEYPOINTS = 700
 NOISE, UNLIKE = 0.15, 0.3  # of a pixel, in light and tint together
-LEAD, LEAD_UNDER_DICE = 0.5, 3  # the sum of such gaps by which a card must fit better than the next
+LEAD, LEAD_UNDER_DICE, LEAD_OVER_MISSING = 0.5, 3, 12  # sums of such gaps, by which one card beats another
 MOST_HIDDEN = 0.06  # of what no die can cover. A hand may lie on the one sign that tells two cards apart
 
 
@@ -96,19 +96,21 @@ class Pictured:
         if guess.mat.fit(seen) < LEAST_FIT:
             return None
         others = (mat for mat in self._mats if all(pose.mat is not mat for pose in known.open_))
-        rivals = sorted(others, key=lambda mat: _gaps(mat, seen, ROUGH_SLACK).clip(0, UNLIKE).sum())[:RIVALS]
+        likely = sorted(others, key=lambda mat: _gaps(mat, seen, ROUGH_SLACK).clip(0, UNLIKE).sum())
+        rivals = likely[:RIVALS] + [mat for mat in likely[RIVALS : 3 * RIVALS] if mat in known.missing]
         poses = {mat: replace(guess, mat=mat).aligned(picture) for mat in rivals}
         gaps = {mat: _gaps(mat, pose.seen(picture), SLACK) for mat, pose in poses.items()}
-        is_bare = any((gaps[mat] > 2 * UNLIKE).sum() < EDGE**2 / 8 for mat in rivals)
-        lead = LEAD if is_bare else LEAD_UNDER_DICE
-        unbeaten = [mat for mat in rivals if all(_lead(gaps[other], gaps[mat]) < lead for other in rivals)]
-        # Dice may hide all that tells a card from its like. Then it is the one that lay on the table before.
-        unbeaten = [mat for mat in unbeaten if not is_bare and any(pose.mat is mat for pose in known.seen)] or unbeaten
+        behind = {mat: max(_lead(gaps[other], gaps[mat]) for other in rivals) for mat in rivals}
+        if any((gaps[mat] > 2 * UNLIKE).sum() < EDGE**2 / 8 for mat in rivals):
+            unbeaten = [mat for mat in rivals if behind[mat] < LEAD]
+        else:  # dice may hide all that tells a card from its like. Then it is the one that has just been moved
+            unbeaten = [mat for mat in rivals if mat in known.missing and behind[mat] < LEAD_OVER_MISSING]
+            unbeaten = unbeaten if len(unbeaten) == 1 else [mat for mat in rivals if behind[mat] < LEAD_UNDER_DICE]
         pose = poses[unbeaten[0]] if len(unbeaten) == 1 else None
         return pose if pose and _is_uncovered(pose, picture) else None
 
     def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> list[Pose]:
-        length = known.seen[-1].piece.length if known.seen else max(picture.image.shape) / USUAL_ACROSS
+        length = known.scale * LENGTH if known.scale else max(picture.image.shape) / USUAL_ACROSS
         if max(part.image.shape) < length:  # a die has come or gone
             return []
         found: list[Pose] = []

@@ -1,22 +1,26 @@
 """Follows each die by its own look, so that hands and shadows all around it do not hold it up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
+import numpy as np
 
 from vision import nets
 from vision.dice import WORTH_A_LOOK, guess_dice, is_believable, look_at, reconsidered, usual_edge, zooms_for
 from vision.mats.mat import LOGS
+from vision.mats.parallax import off_line
 from vision.memory import Memory
-from vision.motion import Motion
+from vision.motion import Motion, grown
 from vision.pixels import Array, Pyramid
 from vision.scene import Die
 
-REST_S = 0.1
-HIDDEN_S = 3  # a die that a hand has only passed over need not be read again
+REST_S, RESTLESS_S = 0.1, 0.8
+HIDDEN_S = 3  # after its place last changed. A die that a hand has only passed over need not be read again
 SIDE = 16  # of a top face, as it is compared
 ALIKE, TINTED = 0.9, 0.25
+PLAIN = 0.96  # a reading that needs no second look
+LIKELY = 0.9  # that what stands on a space is a die
 SIZES = 0.7, 1.45  # of a die, against the usual one. The top of a stack is nearer the camera
 
 
@@ -32,7 +36,7 @@ class Spot:
     face: Array
     since: float
     read: bool = False
-    hidden: float | None = None  # since when
+    hidden: float | None = None  # when it was last missed
     die: Die | None = None  # what is no die is kept too, or it would be read again and again
 
     @property
@@ -47,47 +51,82 @@ class Spot:
 
 
 class Spots:
-    def __init__(self, motion: Motion) -> None:
-        self._motion = motion
+    """`is_print` tells a space on a mat, which may look much like a die."""
+
+    def __init__(self, motion: Motion, memory: Callable[[], Memory], is_print: Callable[[complex], bool]) -> None:
+        self._motion, self._recall, self._is_print = motion, memory, is_print
         self._all: list[Spot] = []
         self._sized: list[Die] = []  # the last that were read
+        self._owed = np.full(motion.grid, np.inf)  # since when each square has waited for a search
+        self.edge: float | None = None  # a die's, if the mats tell it
 
     @property
     def dice(self) -> tuple[Die, ...]:
         return tuple(spot.die for spot in self._all if spot.die and not spot.hidden)
 
     @property
-    def waiting(self) -> list[Spot]:
-        return [spot for spot in self._all if not spot.read]
+    def is_settled(self) -> bool:
+        return all(spot.read for spot in self._all) and bool(np.isinf(self._owed).all())
 
-    def read(self, spot: Spot, picture: Pyramid, memory: Memory) -> None:
-        spot.read, (look,) = True, look_at(picture, [spot.guess], memory)
+    def _read(self, spot: Spot, picture: Pyramid) -> None:
+        spot.read, (look,) = True, look_at(picture, [spot.guess], self._recall())
         if look.evidence < WORTH_A_LOOK or any(abs(die.at - look.at) < 0.6 * abs(look.edge) for die in self.dice):
             return
-        if is_believable(look := reconsidered(picture, look, memory)):
+        if look.die.confidence > PLAIN or is_believable(look := reconsidered(picture, look, self._recall())):
             spot.die = replace(look.die, landed=spot.since)
             self._sized = [*self._sized[-8:], spot.die]
 
-    def check(self, picture: Pyramid, t: float, changed: Array, memory: Memory) -> None:
-        """Which are still there, or there again. One is read once it has lain still."""
-        for spot in self._all:
-            if not spot.read or changed[self._motion.around(spot.at, abs(spot.guess[1]) / 2)].any():
-                spot.hidden = None if spot.lies_on(picture) else spot.hidden or t
-        self._all = [spot for spot in self._all if not spot.hidden or (spot.read and t - spot.hidden < HIDDEN_S)]
-        for spot in self.waiting:
-            if t - spot.since >= REST_S:
-                self.read(spot, picture, memory)
+    def _add(self, picture: Pyramid, t: float, guess: nets.Guess) -> Spot:
+        at, edge, _ = guess
+        self._all = [
+            spot for spot in self._all if abs(at - spot.at) > 0.1 * abs(edge) or (spot.die and not spot.hidden)
+        ]
+        self._all.append(Spot(guess, _face(picture, at, edge), t))
+        return self._all[-1]
 
-    def search(
-        self, picture: Pyramid, t: float, changed: Array, edge: float | None, is_print: Callable[[complex], bool]
-    ) -> None:
-        """`edge` is a die's, if the mats tell it."""
-        edge = edge or usual_edge(self._sized)
-        for box in self._motion.boxes(changed, 1):
-            part, origin = picture.part(*box)
-            for at, side, chance in guess_dice(part, zooms_for(picture.image, edge)):
-                at += origin
-                known = any(abs(at - spot.at) < 0.5 * abs(side) for spot in self._all if not spot.hidden)
-                if (not edge or SIZES[0] < abs(side) / edge < SIZES[1]) and not known and not is_print(at):
-                    self._all = [spot for spot in self._all if abs(at - spot.at) > 0.1 * abs(side)]
-                    self._all.append(Spot((at, side, chance), _face(picture, at, side), t))
+    def _search(self, picture: Pyramid, t: float, box: tuple[complex, complex]) -> None:
+        (part, origin), edge = picture.part(*box), self.edge or usual_edge(self._sized)
+        for at, side, chance in guess_dice(part, zooms_for(picture.image, edge)):
+            at += origin
+            known = any(abs(at - spot.at) < 0.5 * abs(side) for spot in self._all if not spot.hidden)
+            if (not edge or SIZES[0] < abs(side) / edge < SIZES[1]) and not known and not self._is_print(at):
+                self._add(picture, t, (at, side, chance))
+
+    def check(self, picture: Pyramid, t: float, changed: Array) -> None:
+        """Which are still there, or there again."""
+        for spot in self._all:
+            if not spot.read or changed[self._squares(spot)].any():
+                spot.hidden = None if spot.lies_on(picture) else t
+        self._all = [spot for spot in self._all if not spot.hidden or (spot.read and t - spot.hidden < HIDDEN_S)]
+        self._owed[changed] = np.minimum(self._owed[changed], t)
+
+    def _squares(self, spot: Spot) -> tuple[slice, slice]:
+        return self._motion.around(spot.at, abs(spot.guess[1]) / 2)
+
+    def on_the_table(self, picture: Pyramid, t: float, new: Array) -> None:
+        """Where it has come to rest and looks `new`. Under a shadow that never rests, a die must lie alike twice."""
+        moving = t - self._motion.moved_at < REST_S
+        due = (self._owed <= t) & (~grown(moving) | (t - self._owed > RESTLESS_S))
+        self._owed[due] = np.inf
+        for box in self._motion.boxes(due & new, 1):
+            self._search(picture, t, box)
+        for spot in self._all:
+            if not spot.read and (t - spot.since >= REST_S or not moving[self._squares(spot)].any()):
+                self._read(spot, picture)
+
+    def on_a_space(self, picture: Pyramid, t: float, tops: Sequence[complex], edge: complex) -> None:
+        """Something stands there, with its top at one of these places. With no hand near, it is read at once."""
+
+        def near() -> list[Spot]:
+            return [s for s in self._all if not s.hidden and off_line(s.at, tops[0], tops[-1]) < 0.7 * abs(edge)]
+
+        if len(tops) > 1 or not near():
+            xs, ys, margin = [top.real for top in tops], [top.imag for top in tops], 1.3 * abs(edge) * (1 + 1j)
+            self._search(picture, t, (complex(min(xs), min(ys)) - margin, complex(max(xs), max(ys)) + margin))
+        for spot in near():
+            if not spot.read:
+                self._read(spot, picture)
+        if not any(spot.die or spot.guess[2] == LIKELY for spot in near()):
+            looks = look_at(picture, [(top, edge, LIKELY) for top in tops], self._recall())
+            best = max(looks, key=lambda look: look.evidence)
+            self._read(self._add(picture, t, (best.at, best.edge, LIKELY)), picture)

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import cycle
+from itertools import compress, cycle
 from statistics import median
 
 import numpy as np
 
 from vision.backlog import Backlog
-from vision.mats.laid import BODY, Laid
-from vision.mats.mat import Deck, Known, Pose
-from vision.mats.parallax import off_line
+from vision.mats.laid import Laid
+from vision.mats.mat import EDGE, Deck, Known, Mat, Pose
 from vision.mats.spots import Spots
 from vision.memory import NOTHING, Memory
 from vision.motion import Motion
@@ -22,6 +21,7 @@ SWEEP_S, SWEEP = 0.5, (4, 6)  # one tile of so many is searched this often, in c
 MOST_SQUARES = 800  # that are searched in one frame. The rest wait for the next
 FOUND_FIT, BETTER = 0.4, 0.02
 BLEMISH_S, BLEMISHED_FIT = 2.5, 0.6  # what lies still on a mat for so long is glare or a crumb, and no hand
+MISSING_S = 20
 STILL_S, FORGOTTEN_S = 0.25, 5  # for the place of a mat that has gone
 
 
@@ -32,16 +32,17 @@ class MatTracker:
 
     def _start(self, frame: Array, t: float) -> None:
         self._shape, self._motion = frame.shape, Motion(frame)
-        self._backlog, self._spots = Backlog(self._motion), Spots(self._motion)
+        self._backlog, self._spots = Backlog(self._motion), Spots(self._motion, self._recall, self._is_print)
         self._mats: dict[str, Laid] = {}
-        self._seen: dict[str, Pose] = {}
+        self._scale: float | None = None
+        self._shown: dict[Mat, float] = {}  # when each last did
         self._scene, self._swept_at, self._tiles = Scene(t, self._motion.size, ()), t, cycle(np.ndindex(SWEEP))
 
     def look(self, frame: Array, t: float) -> Scene:
         if first := frame.shape != self._shape:
             self._start(frame, t)
         motion, backlog = self._motion, self._backlog
-        unsettled = self._spots.waiting or any(not (laid.is_open or laid.gone) for laid in self._mats.values())
+        unsettled = not self._spots.is_settled or any(not (laid.is_open or laid.gone) for laid in self._mats.values())
         if not (unsettled or backlog.touched.any() or motion.stirs(frame, t)):
             return replace(self._scene, t=t)
         picture = Pyramid(frame)
@@ -53,10 +54,11 @@ class MatTracker:
         stirred = [laid for laid in self._mats.values() if not laid.is_open or changed[laid.squares].any()]
         for laid in stirred:
             laid.compare(picture)
+        new = backlog.unlike()
         stirred += self._search(picture, t)
-        edge = median(pose.edge for pose in self._seen.values()) if self._seen else None
-        self._spots.check(picture, t, changed, self._recall())
-        self._spots.search(picture, t, changed, edge, self._is_print)
+        self._spots.edge = self._scale and self._scale * EDGE
+        self._spots.check(picture, t, changed)
+        self._spots.on_the_table(picture, t, new)
         for laid in stirred:
             self._judge(laid, picture, t)
         self._mats = {name: laid for name, laid in self._mats.items() if t - (laid.gone or t) < FORGOTTEN_S}
@@ -72,14 +74,16 @@ class MatTracker:
         motion, (due, busy) = self._motion, self._backlog.due(t, ARM_S)
         due[np.cumsum(due.sum(1)) > MOST_SQUARES] = False
         self._backlog.done(due)
-        if self._seen and t - self._swept_at > SWEEP_S and not due.any():
+        if self._scale and t - self._swept_at > SWEEP_S and not due.any():
             self._swept_at, (row, column) = t, next(self._tiles)
             width, height = motion.size[0] / SWEEP[1], motion.size[1] / SWEEP[0]
             tile = motion.between(
                 complex(column * width, row * height), complex((column + 1) * width, (row + 1) * height)
             )
             due[tile] = not busy[tile].any()
-        known = Known(list(self._seen.values()), [laid.pose for laid in self._mats.values() if laid.is_open])
+        self._shown |= {laid.pose.mat: t for laid in self._mats.values() if laid.is_open}
+        missing = [mat for mat, at in self._shown.items() if 0 < t - at < MISSING_S]
+        known = Known(self._scale, missing, [laid.pose for laid in self._mats.values() if laid.is_open])
         for pose in known.open_:
             due[motion.around(pose.piece.at, pose.piece.width / 3)] = False
         poses = (pose for box in motion.boxes(due, 2) for pose in self._deck.find(picture, *picture.part(*box), known))
@@ -96,9 +100,8 @@ class MatTracker:
             return None
         laid.note_the_table(picture)
         laid.inherit(old)
-        self._seen.pop(name, None)
-        self._seen[name] = laid.pose
         self._mats = {n: other for n, other in self._mats.items() if other not in below} | {name: laid}
+        self._scale = median(abs(other.pose.across) for other in self._mats.values())
         return laid
 
     def _is_print(self, at: complex) -> bool:
@@ -123,6 +126,6 @@ class MatTracker:
         )
         if laid.is_open:
             laid.note_the_table(picture)
-            for spot in self._spots.waiting:  # with no hand near, there is nothing to wait for
-                if any(off_line(spot.at, *body) < BODY * laid.pose.edge for body in laid.bodies):
-                    self._spots.read(spot, picture, self._recall())
+            for foot in compress(piece.marks, laid.taken):
+                places = [foot + laid.parallax.shift(foot, storey + 1) for storey in range(laid.pose.mat.storeys)]
+                self._spots.on_a_space(picture, t, places, piece.axis * laid.pose.edge)

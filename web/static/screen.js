@@ -12,13 +12,11 @@ const offline = document.getElementById("offline");
 const refusal = document.getElementById("refusal");
 const { page } = live.dataset;
 const shown = () => ({ ...live.firstElementChild.dataset });
-const call = () => live.querySelector("[data-say]")?.dataset.say;
-let stream, deadline, refusalTimer;
+let said, stream, deadline, refusalTimer;
 
 function show(html, catchingUp) {
   const before = shown();
   const buzzed = live.querySelector("[data-buzz]");
-  const said = call();
   morph(live, html);
   const { match, cue, quiet } = shown();
   if (match !== before.match) {
@@ -29,7 +27,11 @@ function show(html, catchingUp) {
   if (!buzzed && live.querySelector("[data-buzz]")) navigator.vibrate?.([200, 100, 200]);
   if (!catchingUp && quiet === "false" && cue !== before.cue && JSON.parse(cue)) play(JSON.parse(cue));
   const speaks = page === "kiosk" || document.documentElement.classList.contains("speaks");
-  if (speaks && call() && call() !== said) say(call()).catch(() => {}); // the clock shows it too
+  const call = live.querySelector("[data-say]")?.dataset.say;
+  if (speaks && call && said !== `${match} ${call}`) {
+    said = `${match} ${call}`;
+    say(call).catch(() => {}); // the clock shows it too
+  }
 }
 
 function heard() {

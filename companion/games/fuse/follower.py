@@ -23,7 +23,8 @@ class Follower:
         if (cards := list(self._traffic.here.values())) and (not self._sightings or scene.size != self._scene.size):
             self._sightings = Sightings(scene.size, cards[0].length * EDGE / LENGTH)
         self._scene = scene
-        self._throws.look([die for die in scene.dice if self._is_loose(die, state)], scene.t, state)
+        loose = [die for die in scene.dice if self._is_loose(die, state)]
+        self._throws.look(loose, [die for die in scene.dice if die not in loose], scene.t, state)
 
     def _is_loose(self, die: Die, ship: Ship) -> bool:
         sightings, held = (

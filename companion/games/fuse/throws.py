@@ -11,6 +11,7 @@ from companion.games.fuse.state import Ship
 from vision.scene import Die
 
 BATCH_S = 0.6  # the dice of one throw come to rest within this of each other
+STRAGGLER_S = 1.5
 HIDDEN_S = 15  # how long a hand may cover a die, or carry it
 NUDGE = 1.5  # edges
 DOUBTFUL = 0.7
@@ -25,9 +26,10 @@ class Throws:
         self._known: dict[Die, float] = {}  # and when each was last seen
         self._new: list[Die] = []
         self._too_many: list[Die] = []
-        self._t = self._first = self._grew = -float("inf")
+        self._t = self._first = self._grew = self._rolled_at = -float("inf")
 
-    def look(self, dice: list[Die], t: float, ship: Ship) -> None:
+    def look(self, dice: list[Die], on_cards: list[Die], t: float, ship: Ship) -> None:
+        self._new = [die for die in self._new if die not in on_cards]  # its card was found only after it
         self._t, self._first = t, self._first if self._t > -float("inf") else t
         self._known = {die: seen for die, seen in self._known.items() if t - seen < HIDDEN_S}
         for die in dice:
@@ -49,34 +51,45 @@ class Throws:
         lifted = (was for was, seen in self._known.items() if seen < self._t and _face(was) == _face(die))
         return min(lifted, key=lambda was: abs(was.at - die.at), default=None) if _face(die) in held else None
 
-    def _judge(self, batch: list[Die], ship: Ship) -> m.Move | None:
-        turn, moved = ship.turn, {die: was for die in batch if (was := self._moved(die, ship))}
-        if batch[0].landed <= self._first:  # they lay there when the camera started
-            batch = batch if len(batch) == ship.draw and not turn.drawn and not ship.setup.pi_deals else []
-        elif len(batch) == 1 and turn.roll and not ship.to_draw:
-            (die,), face = batch, _face(batch[0])
-            lifted = [was for was in self.in_hand(ship) if was in turn.roll and colour_of(was) == colour_of(face)]
-            # One that could still be taken, and shows what it did, has likelier been handed to someone.
-            pushed = moved and (any(ship.homes(face)) or abs(moved[die].at - die.at) < NUDGE * abs(die.edge))
-            if lifted and not pushed:
-                return m.Reroll(
-                    was=min(lifted, key=lambda was: any(ship.homes(was))), number=number_of(face), seen=True
-                )
+    def _unused(self, ship: Ship) -> str | None:
+        """The leftover die that the one new die may be."""
+        if len(self._new) > 1 or ship.to_draw:
+            return None
+        (die,), face = self._new, _face(self._new[0])
+        # One that shows what it did, and could still be taken, has likelier been handed to someone.
+        if (was := self._moved(die, ship)) and (any(ship.homes(face)) or abs(was.at - die.at) < NUDGE * abs(die.edge)):
+            return None
+        lifted = (left for left in self.in_hand(ship) if left in ship.turn.roll and colour_of(left) == colour_of(face))
+        return min(lifted, key=lambda left: any(ship.homes(left)), default=None)
+
+    def _roll(self, ship: Ship) -> m.Roll | m.Redraw | None:
+        batch, turn = self._new, ship.turn
+        if batch[0].landed <= self._first and (len(batch) != ship.draw or turn.drawn or ship.setup.pi_deals):
+            return None  # they lay there when the camera started
+        moved = {die: was for die in batch if (was := self._moved(die, ship))}
         if len(moved) == len(batch) or len(batch) > (ship.to_draw or ship.draw):
             batch = [die for die in batch if die not in moved]
             self._known = {die: seen for die, seen in self._known.items() if die not in moved.values()}
-        untouched = bool(turn.roll) and not (turn.takers or self.in_hand(ship)) and len(turn.roll) == turn.drawn
-        if len(batch) > (ship.to_draw if untouched and ship.to_draw else ship.draw):
+        untouched = 0 < len(turn.roll) == turn.drawn and not self.in_hand(ship)
+        if untouched and not ship.to_draw and len(batch) < ship.draw and self._t - self._rolled_at > STRAGGLER_S:
+            return None  # dropped on their way to the bag
+        if len(batch) > (ship.to_draw if untouched and len(batch) != ship.draw else ship.draw):
             self._too_many = batch
             return m.Redraw() if untouched else None
+        self._rolled_at = self._t
         return m.Roll(dice=tuple(map(_face, batch)), after=ship.rolled, seen=True) if batch else None
 
     def findings(self, ship: Ship) -> Iterator[Finding]:
-        if self._new and (self._t - self._grew >= BATCH_S or 1 < len(self._new) == ship.to_draw):
-            move = self._judge(self._new, ship)
-            self._new = []
-            if move:
-                yield Proposal(move)
+        if self._new:
+            unused = self._unused(ship)
+            # A leftover that fits somewhere may lie on a covered card, and this be the start of the next draw.
+            wait = STRAGGLER_S if unused and any(ship.homes(unused)) else BATCH_S
+            if self._t - self._grew >= wait or 1 < len(self._new) == ship.draw == ship.to_draw:
+                number = number_of(_face(self._new[0]))
+                move = m.Reroll(was=unused, number=number, seen=True) if unused else self._roll(ship)
+                self._new = []
+                if move:
+                    yield Proposal(move)
         lying = self._lying()
         if any(die in lying for die in self._too_many):
             yield Notice("too_many_dice")

@@ -33,7 +33,7 @@ class Traffic:
         self._t = self._taken_at = self._dealt_at = -float("inf")
 
     def look(self, scene: Scene, ship: Ship) -> None:
-        self._t, (self.here, self._fuses) = scene.t, prints.named(scene.pieces)
+        before, self._t, (self.here, self._fuses) = self._t, scene.t, prints.named(scene.pieces)
         if not ship.begun:
             self._dealt_at = scene.t  # a fuse card that lies there by then is a spare one
         for card, piece in self.here.items():
@@ -51,6 +51,8 @@ class Traffic:
                 if lying and (owner or not ship.begun or not self._zone(lying)):
                     self._slots[owner, place] = lying.at
         offered = (card for card in ship.on_offer if card in self.here and not self._zone(self.here[card]))
+        # One that no longer shows there was taken between the two frames.
+        self._offered |= {card: (before + scene.t) / 2 for card, t in self._offered.items() if t == before}
         self._offered |= dict.fromkeys(offered, scene.t)
 
     def _zone(self, piece: Piece) -> int | None:
@@ -77,7 +79,13 @@ class Traffic:
                 yield Proposal(m.SetAside(card=card), self._left[card].opened)
         for defused in ship.defused:
             piece, left = self.here.get(defused.card), self._left.get(defused.card)
-            if piece and left and left.piece.holds(piece.at) and None in ship.hands[defused.player]:
+            if (
+                piece
+                and piece.taken is not None
+                and left
+                and left.piece.holds(piece.at)
+                and None in ship.hands[defused.player]
+            ):
                 del self._left[defused.card]
                 yield Proposal(m.BringBack(card=defused.card))
         for card, piece in self.here.items():

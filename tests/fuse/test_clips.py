@@ -1,0 +1,73 @@
+"""A few seconds of film, through the real recogniser. Whole games are in `make accept`."""
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.games.fuse import moves as m
+from companion.games.fuse import prints
+from tests.fuse.acting import Game
+from tests.fuse.filming import Camera
+from tests.fuse.watching import settled, watch
+from vision.mats.tracker import MatTracker
+
+
+@pytest.mark.parametrize(("seed", "players", "style"), [(34, 2, "pips"), (36, 5, "numerals")])
+def test_half_a_minute_of_play(seed, players, style):
+    game = Game(seed, players, think=0.5, slips=3, until=28)
+    camera = Camera(game, seed, style)
+    watched = watch(game, camera, fps=4, until=game.t + 8)
+    assert watched.defused == sorted((card, player) for _, card, player in game.defusals) != []
+    assert watched.ship.loads == game.ship.loads
+    assert (sorted(watched.ship.centre, key=str), watched.ship.fuses) == (
+        sorted(game.ship.centre, key=str),
+        game.ship.fuses,
+    )
+    assert max(watched.delays(camera)) <= 1
+    assert watched.false_alarms == []
+    assert [unused.die for _, unused in watched.told(m.Unused)] == [die for _, die in game.unused] != []
+
+
+@pytest.fixture(scope="module")
+def table():
+    """Late in a game, with nobody's hand over it."""
+    game = Game(33, 4, think=1, until=60)
+    game.hands = []
+    return game, Camera(game, 33).frame(game.t + 9)
+
+
+def cards(scene):
+    return {piece.card: piece.taken for piece in scene.pieces if piece.card.startswith("bomb")}
+
+
+def test_every_card_is_known_under_its_dice_and_so_are_the_spaces_that_are_taken(table):
+    game, frame = table
+    ship = game.ship
+    taken = {
+        c: tuple(bool(ship.loads.get(c, [0] * 6)[s]) for s in ship.bomb(c).ground)
+        for c in (*ship.loads, *ship.on_offer)
+    }
+    assert sum(map(sum, taken.values())) > 5
+    assert cards(settled(prints.coded(game.bombs), frame)) == {
+        prints.bomb_name(card): spaces for card, spaces in taken.items()
+    }
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda frame: np.roll(frame, (9, -14), (0, 1)),
+        lambda frame: cv2.convertScaleAbs(frame, alpha=0.55),
+        lambda frame: (frame * np.interp(range(1920), (900, 960), (0.6, 1))[:, None]).astype(np.uint8),
+    ],
+    ids=["a bump", "a dimmer", "a shadow"],
+)
+def test_no_card_goes_and_no_die_comes_with(table, change):
+    game, frame = table
+    tracker = MatTracker(prints.coded(game.bombs))
+    *_, before = (tracker.look(frame, look / 10) for look in range(8))
+    *_, after = (tracker.look(change(frame), 1 + look / 10) for look in range(10))
+    assert cards(after) == cards(before)
+    assert sorted((die.colour, die.value) for die in after.dice) == sorted(
+        (die.colour, die.value) for die in before.dice
+    )
