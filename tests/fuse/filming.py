@@ -88,7 +88,7 @@ class Camera:
         self.grains = [(3 * rng.standard_normal((*SIZE[::-1], 3), np.float32)).astype(np.int8) for _ in range(3)]
         self.picture, self._ink = picture or self._printed, rng.uniform(0.7, 0.9)
         self._die, self._card, self._arm = (lru_cache(80)(f) for f in (self._die, self._card, self._arm))
-        self._laid, self._count = ([], self.bare), 0
+        self._laid, self._drawn, self._count = ([], self.bare), (None, None), 0
 
     def _printed(self, name):
         kind, which = name.split()
@@ -150,6 +150,14 @@ class Camera:
 
     def frame(self, t):
         cards, dice, hands = self.game.at(t)
+        moving = hands or any(t < die.since for die in dice)
+        what = t if moving else None, [(card, card.pose(t)) for card in cards], list(dice)
+        if what != self._drawn[0]:
+            self._drawn = what, self._draw(cards, dice, hands, t)
+        self._count += 1
+        return cv2.add(self._drawn[1], self.grains[self._count % 3], dtype=cv2.CV_8U)
+
+    def _draw(self, cards, dice, hands, t):
         frame = self._table(cards, t)
         for die in dice:
             if die.storey > 1:
@@ -163,6 +171,4 @@ class Camera:
             if reaching.holds and reaching.holds[1] <= t < reaching.holds[2]:  # it shows between the fingertips
                 self._die(reaching.holds[0], 0j, 20, 2).draw(frame, at - reaching.way * self.lens.turn * 22)
             sprite.draw(frame, at)
-        self._count += 1
-        frame = cv2.multiply(cv2.GaussianBlur(frame, (3, 3), 0.7), self.light, scale=1 / 255)
-        return cv2.add(frame, self.grains[self._count % 3], dtype=cv2.CV_8U)
+        return cv2.multiply(cv2.GaussianBlur(frame, (3, 3), 0.7), self.light, scale=1 / 255)

@@ -111,7 +111,7 @@ def test_a_leftover_die_thrown_again_is_the_penalty_roll(bench):
     bench.throw("red 1", "blue 2", "black 3", "green 4")
     bench.put(18, 0, "red 1").put(41, 0, "black 3").put(31, 1, "blue 2").wait()
     del bench.dice["green 4"]
-    bench.wait().throw("green 2")
+    bench.wait().throw("green 2").wait(1)
     assert (bench.ship.due(1), bench.ship.due(2), bench.ship.turn.player) == ([], [(31, 1)], 2)
 
 

@@ -76,7 +76,7 @@ def test_no_cards_real_dice_are_read_and_tapped_into_place_until_the_game_ends(r
     rng, service, tapped = Random(1), room.table.service, set()
     while not ship(room).outcome:
         move, referee = bot.move(ship(room), rng), service._table.referee
-        if len(tapped) == 2 and "reroll" not in tapped and ship(room).turn.roll:  # one that would cost a die
+        if tapped == {"place"}:  # one that would cost a die
             lost = next(die for load in ship(room).loads.values() for die in load if die)
             move = m.Reroll(was=ship(room).turn.roll[0], number=lost[-1])
         if len(tapped) == 5:  # each kind has been tapped, and the rest is quicker so
@@ -160,7 +160,10 @@ def test_clock_calls_the_time_in_both_languages_and_scores_into_the_log(room):
         page.evaluate("""() => {
             const { start } = AudioBufferSourceNode.prototype;
             window.spoken = [];
-            AudioBufferSourceNode.prototype.start = function () { spoken.push(this.buffer.duration); start.call(this); };
+            AudioBufferSourceNode.prototype.start = function () {
+                spoken.push(this.buffer.duration);
+                start.call(this);
+            };
         }""")
     start(kiosk, "clock", "expert")
     expect(kiosk.locator(".guide")).to_contain_text("Count out 21 more")
