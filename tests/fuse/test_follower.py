@@ -194,3 +194,17 @@ def test_without_cards_the_dice_that_people_lay_by_are_no_roll():
     bench.tap(m.Place(card=card, space=space, die=die))
     bench.dice[die] = replace(bench.dice[die], at=bench.dice[die].at + 300j)
     assert (bench.wait(2).ship.rolled, bench.told(m.Unused), len(bench.ship.turn.roll)) == (4, [], 3)
+
+
+def test_the_bag_moves_on_when_a_turns_last_die_went_off_with_its_card(bench):
+    bench.throw("red 1", "blue 2", "red 3", "blue 4").put(18, 0, "red 1").put(31, 0, "red 3").put(
+        31, 1, "blue 4"
+    ).wait()
+    del bench.dice["blue 2"]
+    assert (bench.remove(18).wait(2).ship.turn.player, bench.ship.to_draw) == (2, 4)
+
+
+def test_a_die_dropped_between_turns_costs_nobody_the_bag(bench):
+    bench.throw("green 6").dice.clear()
+    bench.wait(5).throw(*ROLL)
+    assert (bench.ship.turn.player, sorted(bench.ship.turn.roll)) == (1, sorted(ROLL))

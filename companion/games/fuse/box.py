@@ -1,4 +1,4 @@
-"""The cards that an owner has entered from their own box, on disk. docs/architecture.md describes the format."""
+"""The cards that an owner has entered from their own box, on disk. docs/fuse-cards.md describes the format."""
 
 import json
 import sqlite3

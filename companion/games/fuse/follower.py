@@ -45,7 +45,7 @@ class Follower:
         yield from self._throws.findings(ship)
         if self._sightings:
             yield from self._sightings.findings(self._scene, ship, here, self._throws.in_hand(ship))
-        yield from self._traffic.moves(ship)
+        yield from self._traffic.moves(ship, self._throws.in_hand(ship))
 
     def findings(self, state: Ship) -> list[Finding]:
         """Up to the first move, since each is worked out from the ship as the one before leaves it."""

@@ -141,6 +141,7 @@ class SetAside(Record):
 
     type: Literal["set_aside"] = "set_aside"
     card: int
+    lifted: tuple[Die, ...] = ()  # rolled dice that may have finished it
 
 
 class BringBack(Record):

@@ -83,3 +83,13 @@ def vouch(rule: Ruling, move: m.Vouch) -> None:
     load = _load(rule.ship, move.card)
     wrong = rule.ship.bomb(move.card).misfits(load)
     catch_up(rule, move.card, tuple(UNSEEN if i in wrong else die for i, die in enumerate(load)), frozenset(wrong))
+
+
+def set_aside(rule: Ruling, move: m.SetAside) -> None:
+    """Its last dice leave the roll, or the bag would not move on."""
+    _load(rule.ship, move.card)
+    for die in move.lifted * 2:  # a stack takes them in its own order
+        homes = (space for card, space in rule.ship.homes(die) if card == move.card)
+        if die in rule.ship.turn.roll and (space := next(homes, None)) is not None:
+            rule(m.Placed(card=move.card, space=space, die=die, rolled=die))
+    rule(m.Defused(card=move.card, player=rule.ship.owner(move.card), verified=False))

@@ -6,11 +6,6 @@ from companion.games.fuse.state import Ruling, without
 from companion.records import require
 
 
-def pass_the_bag(rule: Ruling) -> None:
-    players = rule.ship.setup.players
-    rule(m.Pass(player=players[(players.index(rule.ship.turn.player) + 1) % len(players)]))
-
-
 def _drawn(rule: Ruling, dice: tuple[str, ...]) -> None:
     ship = rule.ship
     emptied = "short_draw" in ship.setup.variants and len(dice) >= ship.in_bag
@@ -20,7 +15,7 @@ def _drawn(rule: Ruling, dice: tuple[str, ...]) -> None:
 def roll(rule: Ruling, move: m.Roll) -> None:
     require(move.after == rule.ship.rolled, "stale")
     if move.seen and len(move.dice) > rule.ship.to_draw and rule.ship.turn.drawn:
-        pass_the_bag(rule)  # the camera has missed the end of a turn
+        rule(m.Pass(player=rule.ship.next_player))  # the camera has missed the end of a turn
     ship = rule.ship
     require(len(move.dice) <= ship.to_draw, "too_many_dice")
     require(move.seen or are_in_the_set([*ship.out_of_the_bag, *move.dice]), "five_of_a_colour")
@@ -36,7 +31,7 @@ def as_rolled(rule: Ruling, player: int, die: str) -> str:
     if not (ship.may_take(player) and ship.to_draw):
         if alike := [other for other in open_ if die == UNSEEN or shows(other, die.split())]:
             return max(alike, key=lambda other: colour_of(other) == colour_of(die))
-        pass_the_bag(rule)
+        rule(m.Pass(player=rule.ship.next_player))
     _drawn(rule, (die,))
     return die
 
@@ -72,4 +67,4 @@ def settle(rule: Ruling) -> None:
             rule(m.Owes(player=player, demands=owed[open_:]))
     turn = rule.ship.turn
     if turn.drawn and not (rule.ship.to_draw or turn.roll):
-        pass_the_bag(rule)
+        rule(m.Pass(player=rule.ship.next_player))

@@ -105,8 +105,7 @@ def _play(rule: Ruling, move: m.Move) -> None:
         case m.Fuse():
             _fuse(rule, move)
         case m.SetAside():
-            require(move.card in ship.loads, "stale")
-            rule(m.Defused(card=move.card, player=ship.owner(move.card), verified=False))
+            placing.set_aside(rule, move)
         case m.BringBack():
             gone = [defused for defused in ship.defused if defused.card == move.card]
             require(gone and None in ship.hands[gone[0].player], "stale")

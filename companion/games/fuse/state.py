@@ -75,6 +75,11 @@ class Ship:
         return self.setup.dice_each * sum(bool(self.cards(p) or self.needs_a_card(p)) for p in self.setup.players)
 
     @property
+    def next_player(self) -> int:
+        players = self.setup.players
+        return players[(players.index(self.turn.player) + 1) % len(players)]
+
+    @property
     def to_draw(self) -> int:
         return 0 if self.turn.drew_all else max(0, self.draw - self.turn.drawn)
 

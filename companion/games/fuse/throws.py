@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from companion.game import Finding, Notice, Proposal
 from companion.games.fuse import faces
 from companion.games.fuse import moves as m
-from companion.games.fuse.dice import colour_of, number_of
+from companion.games.fuse.dice import UNSEEN, colour_of, number_of
 from companion.games.fuse.state import Ship
 from vision.scene import Die
 
 BATCH_S = 0.6  # the dice of one throw come to rest within this of each other
-STRAGGLER_S = 1.5
+STRAGGLER_S, DRAW_S = 1.5, 4
 HIDDEN_S = 15  # how long a hand may cover a die, or carry it
 NUDGE = 1.5  # edges
 DOUBTFUL = 0.7
@@ -51,9 +51,24 @@ class Throws:
         lifted = (was for was, seen in self._known.items() if seen < self._t and _face(was) == _face(die))
         return min(lifted, key=lambda was: abs(was.at - die.at), default=None) if _face(die) in held else None
 
+    @property
+    def _is_late(self) -> bool:
+        """Whether the new dice come too long after the last to be the rest of that draw."""
+        return self._grew - self._rolled_at > DRAW_S
+
+    def _clear_the_way(self, ship: Ship) -> m.Move | None:
+        """A draw that was left unfinished was no draw, if nothing came of it. Otherwise the camera missed a die."""
+        turn, count = ship.turn, len(self._new)
+        if not (turn.drawn and ship.to_draw) or not (count > ship.to_draw or (count > 1 and self._is_late)):
+            return None
+        if not turn.takers:
+            gone = next((die for die in self.in_hand(ship) if die in turn.roll and die != UNSEEN), None)
+            return m.Misread(was=gone, die=None) if gone else None
+        return m.Pass(player=ship.next_player) if self._is_late else None
+
     def _unused(self, ship: Ship) -> str | None:
         """The leftover die that the one new die may be."""
-        if len(self._new) > 1 or ship.to_draw:
+        if len(self._new) > 1 or (ship.to_draw and not (ship.turn.takers and self._is_late)):
             return None
         (die,), face = self._new, _face(self._new[0])
         # One that shows what it did, and could still be taken, has likelier been handed to someone.
@@ -85,6 +100,8 @@ class Throws:
             # A leftover that fits somewhere may lie on a covered card, and this be the start of the next draw.
             wait = STRAGGLER_S if unused and any(ship.homes(unused)) else BATCH_S
             if self._t - self._grew >= wait or 1 < len(self._new) == ship.draw == ship.to_draw:
+                if not unused and (first := self._clear_the_way(ship)):
+                    yield Proposal(first)
                 number = number_of(_face(self._new[0]))
                 move = m.Reroll(was=unused, number=number, seen=True) if unused else self._roll(ship)
                 self._new = []

@@ -1,6 +1,6 @@
 """Follows the cards: from the deck to the centre, from there to a player, and off the table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.game import Proposal
@@ -72,11 +72,11 @@ class Traffic:
         self._taken_at = max(self._taken_at, self._offered.get(card, landed))
         return Proposal(m.Take(player=player, card=card), self._taken_at)
 
-    def moves(self, ship: Ship) -> Iterator[Proposal]:
+    def moves(self, ship: Ship, in_hand: Sequence[str]) -> Iterator[Proposal]:
         for card in ship.loads:
             if self._has_gone(card):
                 self._left[card] = self.seen.pop(card)
-                yield Proposal(m.SetAside(card=card), self._left[card].opened)
+                yield Proposal(m.SetAside(card=card, lifted=tuple(in_hand)), self._left[card].opened)
         for defused in ship.defused:
             piece, left = self.here.get(defused.card), self._left.get(defused.card)
             if (
