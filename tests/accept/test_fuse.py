@@ -6,8 +6,12 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.games.fuse.box import Box
 from companion.games.fuse.dice import COLOURS
+from companion.games.fuse.editor import Editor
+from companion.games.fuse.game import Fuse
 from tests.accept.test_unseen import unseen_fonts
+from tests.fuse import retail
 from tests.fuse.acting import lasting
 from tests.fuse.filming import Camera
 from tests.fuse.watching import watch
@@ -34,21 +38,35 @@ def filmed(seed, players, style, seconds):
     return game, Camera(game, seed, makes={colour: makes.any_make(rng, colour, mark) for colour in COLOURS})
 
 
-@pytest.mark.parametrize(("seed", "film"), list(enumerate(FILMS, FIRST_SEED)), ids=str)
-def test_a_whole_game(seed, film):
+def marked(game, camera, **deck):
+    """Every defusal must be right. Returns the delays, the false alarms and the score."""
     cv2.setNumThreads(1)
-    game, camera = filmed(seed, *film)
-    watched = watch(game, camera, SLOWNESS)
+    watched = watch(game, camera, SLOWNESS, **deck)
     delays, result = watched.delays(camera), watched.result or {}
     print(
-        f"{game.ship.outcome} after {game.over:.0f} s at {len(watched.frames) / game.over:.1f} frames a second;",
-        f"{len(game.defused)} defusals, {result.get('unverified')} unverified;",
-        f"score {result.get('score')} of {game.score};",
+        f"{game.ship.outcome} after {game.over:.0f} s; {len(game.defused)} defusals,",
+        f"{result.get('unverified')} unverified; score {result.get('score')} of {game.score};",
         f"wrong dice flagged after {np.round(delays, 2).tolist()} s; false alarms: {watched.false_alarms};",
         "penalty rolls: {} right of {} called and {} thrown;".format(*watched.unused),
-        "the bag was with the right player at {} of {} draws".format(*watched.bag),
+        "the bag was with the right player at {} of {} draws;".format(*watched.bag),
+        f"99 of 100 frames took at most {1000 * np.percentile(watched.frames, 99):.0f} ms",
     )
-    assert (watched.defused, result.get("score")) == (game.defused, game.score)
-    assert delays
+    assert watched.defused == game.defused
+    return delays, watched.false_alarms, result.get("score")
+
+
+@pytest.mark.parametrize(("seed", "film"), list(enumerate(FILMS, FIRST_SEED)), ids=str)
+def test_a_whole_game(seed, film):
+    game, camera = filmed(seed, *film)
+    delays, false_alarms, score = marked(game, camera)
+    assert score == game.score
     assert max(delays) <= 1
-    assert len(watched.false_alarms) <= 1
+    assert len(false_alarms) <= 1
+
+
+def test_a_whole_game_with_a_box(tmp_path):
+    frames = []
+    retail.enter(Editor(Box(tmp_path), lambda: (frames.pop(), None)), frames.append)
+    game = lasting(400, FIRST_SEED, 3, feet=retail.feet)
+    camera = Camera(game, FIRST_SEED, "segments", picture=retail.picture)
+    marked(game, camera, deck="box", fuse=Fuse(tmp_path))

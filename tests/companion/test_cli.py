@@ -67,6 +67,12 @@ def test_simulate_plays_the_same_games_for_the_same_seed():
     assert 0 < first["wins"] < first["games"] == 20
 
 
+def test_simulate_plays_fuse_at_the_level_that_is_named():
+    command = "simulate", "fuse", "--games", 6, "--players", 5, "--json", "--level"
+    easy, hard = (json.loads(companion(*command, level).stdout)["wins"] for level in ("Training", 5))
+    assert hard < easy <= 6
+
+
 @pytest.mark.parametrize(
     ("args", "message"),
     [
@@ -86,6 +92,8 @@ def test_simulate_plays_the_same_games_for_the_same_seed():
         ("watch {}/junk --game explosiv --suits HS --code DSHC", "--code does not belong to explosiv"),
         ("watch {}/junk --game explosiv --suits HS --deck box", "cards were taught"),
         ("simulate explosiv --players 5", "at most 4 players"),
+        ("simulate fuse --level easy", "training, standard"),
+        ("simulate explosiv --level 2", "does not belong"),
         ("print explosiv {}/junk", "junk"),
         ("serve --data {} --camera robbin", "camera 'robbin' is not auto"),
         ("serve --data {}/junk/data --port 0", "cannot open"),

@@ -86,7 +86,7 @@ class Watched:
         return [(round(t, 1), event) for t, event in (*flags, *clears, *self.told(m.BringBack))]
 
 
-def watch(game, camera=None, slowness=0, fps=5, scenes=None, deck="printed", fuse=None, until=None):
+def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None):
     """With `slowness`, the next frame is the newest one when a machine so much slower has finished this one."""
     now, ids = 0.0, game.setup.players
     fuse = fuse or Fuse(None)
@@ -96,9 +96,9 @@ def watch(game, camera=None, slowness=0, fps=5, scenes=None, deck="printed", fus
     watched, lookout, told = Watched(game, referee), Lookout(lambda: NOTHING, referee.mats), 0
     while not watched.ship.outcome and now < (until or game.over + 6):
         t = int(now * FPS + 1e-6) / FPS
-        frame = None if scenes else camera.frame(t)
+        frame = camera.frame(t)
         began = time.thread_time()
-        scene = scenes(t) if scenes else lookout.look(frame, t)
+        scene = lookout.look(frame, t)
         if not watched.ship.begun and t >= BEGIN:
             now, later = BEGIN, now
             hands = sorted(watched.ship.hands.values(), key=lambda hand: list(map(set, game.deal.hands)).index({*hand}))
