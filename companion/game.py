@@ -78,7 +78,7 @@ class Follower(Protocol[Watched]):
 class Game(Protocol[State]):
     """A game inherits from this. The methods that have a body suit a game without that feature."""
 
-    real_time: bool = False  # then an undo leaves the clock running, and a fault of the companion stops it
+    real_time: bool = False  # then an undo leaves the clock running, a fault stops it, and a pause is not watched
 
     def __init__(self, data: Path | None) -> None:
         """Loads the game's editable data, from the owner's folder if it has any."""

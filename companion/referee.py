@@ -117,6 +117,8 @@ class Referee:
     def _run_clock(self, paused: bool) -> None:
         if self.paused and not paused:
             self.moved_on_at = self._now()
+            if (match := self.current()).game.real_time:
+                self.follower = match.game.follower()  # which catches up from what lies there
         self.paused = paused and self._has_running_clock()
         self.faulted &= self.paused
         self.clock = self.clock.set_running(self._has_running_clock() and not paused, self._now())
@@ -171,13 +173,13 @@ class Referee:
             self.faulted = self.paused
         elif self.faulted and not present:
             self._run_clock(False)
-        if present:
-            self.follower = match.game.follower()  # which catches up from what lies there
 
     def see(self, scene: Scene | None) -> None:
         self.scene = scene
         self.question, self.notices = None, ()
         if not (scene and self.match and self.follower):
+            return
+        if self.paused and self.match.game.real_time:  # people tidy up
             return
         self.follower.look(scene, self.match.state)
         for _ in range(MOST_MOVES_A_SCENE):

@@ -183,8 +183,9 @@ def test_after_a_restart_it_catches_up_from_what_lies_there(bench):
     bench.throw(*ROLL).put(41, 0, "black 3").wait().put(41, 1, "yellow 4").wait()
     bench.referee = Referee(bench.referee._journal, bench.referee.games, lambda: bench.t)
     assert (bench.wait(2).referee.paused, bench.ship.rolled) == (True, 4)
-    bench.put(41, 2, "green 1").wait()
-    assert (bench.referee.paused, bench.ship.defused) == (False, (m.Defused(card=41, player=1, verified=True),))
+    assert bench.put(41, 2, "green 1").wait().referee.paused  # only people end a pause
+    bench.referee.pause(False)
+    assert (bench.wait().ship.defused, bench.ship.rolled) == ((m.Defused(card=41, player=1, verified=True),), 5)
 
 
 def test_without_cards_the_dice_that_people_lay_by_are_no_roll():
@@ -208,3 +209,47 @@ def test_a_die_dropped_between_turns_costs_nobody_the_bag(bench):
     bench.throw("green 6").dice.clear()
     bench.wait(5).throw(*ROLL)
     assert (bench.ship.turn.player, sorted(bench.ship.turn.roll)) == (1, sorted(ROLL))
+
+
+def test_a_wrong_die_costs_the_whole_card_and_not_only_itself(bench):
+    bench.throw(*ROLL).put(18, 0, "red 1").put(18, 1, "black 3").wait()
+    del bench.dice[18, 1]
+    bench.wait().put(18, 1, "blue 2").wait()
+    assert (bench.ship.is_flagged(18), bench.ship.defused) == (True, ())
+    bench.tap(m.Vouch(card=18))
+    assert len(bench.ship.defused) == 1
+
+
+def test_a_replacement_that_is_put_back_for_another_is_followed(bench):
+    seat, gap = bench.cards[18][0], bench.cards[3][0]
+    bench.replace(18, by=3).remove(3).wait(2).lay(3, gap)
+    bench.wait().lay(4, seat)
+    assert (bench.wait().ship.hands[1], bench.ship.on_offer, len(bench.ship.defused)) == ((4, 41), [1, 2, 3, 5], 1)
+
+
+def test_a_card_that_is_put_aside_face_up_is_defused_once_another_takes_its_place(bench):
+    seat = bench.cards[18][0]
+    bench.lay(18, seat + 110 * (1 if seat.real > 0 else -1))
+    assert bench.wait(3).ship.defused == ()
+    bench.lay(3, seat)
+    assert (bench.wait(3).ship.hands[1], len(bench.ship.defused)) == ((3, 41), 1)
+
+
+def test_a_lifted_card_that_is_laid_down_elsewhere_is_back_with_its_first_die(bench):
+    seat = bench.cards[18][0]
+    bench.remove(18).wait(2).lay(18, seat + 70j)
+    assert bench.wait().put(18, 0, "red 1").wait().ship.loads[18] == ("red 1", None)
+
+
+def test_a_fuse_card_that_is_undone_stays_so(bench):
+    bench.lay("red", 320 - 60j)
+    bench.wait().referee.revise(bench.referee.match.steps[-1].id, None, "test")
+    assert bench.wait(2).ship.fuses == ()
+
+
+def test_a_card_that_was_taken_during_a_pause_is_caught_up(bench):
+    bench.remove(18).wait(2).referee.pause(True)
+    bench.lay(3, bench.cards[41][0] - 121)
+    assert bench.wait(2).ship.hands[1] == (None, 41)
+    bench.referee.pause(False)
+    assert bench.wait().ship.hands[1] == (3, 41)

@@ -238,3 +238,18 @@ def test_simulated_games_are_legal(players):
         if ship.outcome == "won":
             assert (ship.on_offer, ship.pile) == ([], ())
             assert len(ship.defused) >= TABLE[level] + players - 1
+
+
+def test_the_centre_keeps_five_places_whichever_is_tapped_first():
+    crew = Crew([], way="referee")
+    for move in m.SetAside(card=1), m.Reveal(card=30), m.Take(player=1, card=22), m.PutBack(card=30):
+        crew.play(move)
+    assert (crew.ship.centre, crew.ship.deck_left) == ((21, 23, 24, 25, None), 11)
+
+
+def test_a_die_that_was_tapped_onto_the_wrong_card_is_moved_without_ending_the_turn():
+    crew = Crew([ROW, ROW], [], way="referee")
+    crew.roll("red 1", "blue 2", "green 3", "black 4")
+    for card, die in (1, "red 1"), (1, None), (2, "red 1"):
+        crew.play(m.Correct(card=card, space=0, die=die))
+    assert (crew.ship.turn.player, len(crew.ship.turn.roll), crew.ship.in_bag) == (1, 3, 21)

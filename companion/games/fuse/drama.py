@@ -10,6 +10,7 @@ from hardware.panel import Lamp, Mood, Panel, Sound
 ENDINGS: dict[str, Mood] = {"won": "defused", "time_up": "exploded", "empty_bag": "exploded", "abandoned": "idle"}
 SOUNDS: dict[type, Sound] = {  # the weightiest first
     m.Flagged: "spark",
+    m.Spoiled: "spark",
     m.Defused: "cut",
     m.Fuse: "question",
     m.Unused: "wait",
@@ -19,7 +20,7 @@ SOUNDS: dict[type, Sound] = {  # the weightiest first
 
 
 def _lamp(ship: Ship, player: int) -> Lamp:
-    if any(ship.bomb(card).misfits(ship.loads[card]) for card in ship.cards(player)):
+    if any(map(ship.is_flagged, ship.cards(player))):
         return "red"
     return "yellow" if ship.owes.get(player) else "blue" if player == ship.turn.player else "off"
 
@@ -34,4 +35,5 @@ def panel(ship: Ship, seconds_left: float | None) -> Panel:
 def sound(events: Sequence[m.Event]) -> Sound | None:
     if isinstance(end := events[-1], m.End):
         return "defused" if end.outcome == "won" else None if end.outcome == "abandoned" else "exploded"
-    return next((sound for kind, sound in SOUNDS.items() if kind in map(type, events)), None)
+    kinds = [type(event) for event in events if not isinstance(event, m.Spoiled) or event.is_so]
+    return next((sound for kind, sound in SOUNDS.items() if kind in kinds), None)

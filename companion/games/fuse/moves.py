@@ -157,6 +157,13 @@ class Take(Record):
     card: int
 
 
+class PutBack(Record):
+    """A card that was taken goes back to the centre, and one in the centre was never there."""
+
+    type: Literal["put_back"] = "put_back"
+    card: int
+
+
 class Reveal(Record):
     type: Literal["reveal"] = "reveal"
     card: int
@@ -238,6 +245,14 @@ class Flagged(Record):
     spaces: tuple[int, ...]
 
 
+class Spoiled(Record):
+    """A wrong die has gone from a card, whose other dice must follow. Or people say that it was right."""
+
+    type: Literal["spoiled"] = "spoiled"
+    card: int
+    is_so: bool = True
+
+
 class Defused(Record):
     type: Literal["defused"] = "defused"
     card: int
@@ -246,11 +261,12 @@ class Defused(Record):
 
 
 _Both = Shuffle | Deal | Begin | Misread | Redraw | Pass | Clear | BringBack | Take | Reveal | Fuse
-_Last = Tally | BagHolds | End | Mark
+_Last = PutBack | Tally | BagHolds | End | Mark
 Move = Annotated[
     _Both | _Last | Put | Roll | Reroll | Place | GiveBack | Sight | Correct | Vouch | SetAside,
     Field(discriminator="type"),
 ]
 Event = Annotated[
-    _Both | _Last | Rolled | Unused | Owes | Placed | Returned | Flagged | Defused, Field(discriminator="type")
+    _Both | _Last | Rolled | Unused | Owes | Placed | Returned | Flagged | Spoiled | Defused,
+    Field(discriminator="type"),
 ]

@@ -16,6 +16,8 @@ def _load(ship: Ship, card: int, space: int = 0) -> Load:
 
 def _judge(rule: Ruling, card: int, before: Load) -> None:
     bomb, load = rule.ship.bomb(card), rule.ship.loads[card]
+    if card in rule.ship.spoiled:
+        return
     if bomb.is_defused(load):
         rule(m.Defused(card=card, player=rule.ship.owner(card), verified=UNSEEN not in load))
     elif (wrong := bomb.misfits(load)) and not wrong & bomb.misfits(before):
@@ -67,9 +69,13 @@ def catch_up(rule: Ruling, card: int, dice: Load, tapped: frozenset[int] = froze
         swapped = dice[space] != load[space] and dice[space] in rule.ship.turn.roll and space not in tapped
         if load[space] and (not dice[space] or (swapped and (card, space) in rule.ship.due(player))):
             _returned(rule, card, space)
+            if space in bomb.misfits(load) - tapped and any(rule.ship.loads[card]):
+                rule(m.Spoiled(card=card))
     for space, die in enumerate(dice):
         if die and die != (there := rule.ship.loads[card][space]):
-            rolled = None if there else rolling.as_rolled(rule, player, die)
+            # One that is tapped in the middle of a turn, and was not rolled, puts an earlier turn right.
+            earlier = space in tapped and rule.ship.turn.roll and die not in rule.ship.turn.roll
+            rolled = None if there or (earlier and not rule.ship.to_draw) else rolling.as_rolled(rule, player, die)
             rule(m.Placed(card=card, space=space, die=die, rolled=rolled, tapped=space in tapped))
     _judge(rule, card, load)
 
@@ -81,8 +87,12 @@ def correct(rule: Ruling, move: m.Correct) -> None:
 
 def vouch(rule: Ruling, move: m.Vouch) -> None:
     load = _load(rule.ship, move.card)
-    wrong = rule.ship.bomb(move.card).misfits(load)
-    catch_up(rule, move.card, tuple(UNSEEN if i in wrong else die for i, die in enumerate(load)), frozenset(wrong))
+    require(rule.ship.is_flagged(move.card), "stale")
+    if move.card in rule.ship.spoiled:
+        rule(m.Spoiled(card=move.card, is_so=False))
+    for space in sorted(rule.ship.bomb(move.card).misfits(load)):
+        rule(m.Placed(card=move.card, space=space, die=UNSEEN, rolled=None, tapped=True))
+    _judge(rule, move.card, load)
 
 
 def set_aside(rule: Ruling, move: m.SetAside) -> None:

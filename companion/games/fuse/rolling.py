@@ -26,7 +26,7 @@ def as_rolled(rule: Ruling, player: int, die: str) -> str:
     """The rolled die that one on a real card must be. It may have been turned, misread, or grabbed as it fell."""
     ship, turn = rule.ship, rule.ship.turn
     open_ = (*turn.roll * ship.may_take(player), *turn.strays)
-    if die in open_:
+    if die in (*turn.roll, *turn.strays):
         return die
     if not (ship.may_take(player) and ship.to_draw):
         if alike := [other for other in open_ if die == UNSEEN or shows(other, die.split())]:

@@ -9,7 +9,7 @@ from companion.records import require
 MOST_TALLIED = 54
 _EVERY_WAY = m.Begin, m.End
 _WITH_DICE = *_EVERY_WAY, m.Deal, m.Roll, m.Misread, m.Redraw, m.Reroll, m.Pass, m.Take
-_REAL_CARDS = m.Put, m.Sight, m.Correct, m.Vouch, m.SetAside, m.BringBack, m.Reveal, m.Fuse, m.BagHolds
+_REAL_CARDS = m.Put, m.Sight, m.Correct, m.Vouch, m.SetAside, m.BringBack, m.PutBack, m.Reveal, m.Fuse, m.BagHolds
 MOVES: dict[Way, tuple[type, ...]] = {
     "referee": (*_WITH_DICE, *_REAL_CARDS, m.Clear),
     "no_cards": (*_WITH_DICE, m.Shuffle, m.Place, m.GiveBack, m.Clear, m.Mark),
@@ -109,6 +109,9 @@ def _play(rule: Ruling, move: m.Move) -> None:
         case m.BringBack():
             gone = [defused for defused in ship.defused if defused.card == move.card]
             require(gone and None in ship.hands[gone[0].player], "stale")
+            rule(move)
+        case m.PutBack():
+            require(move.card in (*ship.loads, *ship.centre), "stale")
             rule(move)
         case m.Reveal():
             require(ship.is_new(move.card), "stale")

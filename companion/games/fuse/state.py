@@ -34,6 +34,7 @@ class Ship:
     hands: Mapping[int, Places] = field(default_factory=dict)
     loads: Mapping[int, Load] = field(default_factory=dict)  # of the cards in the hands
     tapped: frozenset[tuple[int, int]] = frozenset()  # cards and spaces whose dice people have named
+    spoiled: frozenset[int] = frozenset()
     centre: Places = ()
     revealed: int = 0  # bombs from the deck
     taken: int = 0
@@ -61,6 +62,9 @@ class Ship:
     @property
     def deck_left(self) -> int:
         return max(0, self.setup.to_defuse - CENTRE - self.revealed)
+
+    def is_flagged(self, card: int) -> bool:
+        return card in self.spoiled or bool(self.bomb(card).misfits(self.loads.get(card, ())))
 
     def is_new(self, card: int) -> bool:
         gone = (defused.card for defused in self.defused)
@@ -139,7 +143,7 @@ def _turn(ship: Ship, **changes: object) -> Ship:
 def _loaded(ship: Ship, card: int, load: Load | None) -> Ship:
     loads = {number: dice for number, dice in {**ship.loads, card: load}.items() if dice is not None}
     tapped = frozenset(place for place in ship.tapped if place[0] != card or (load and load[place[1]]))
-    return replace(ship, loads=loads, tapped=tapped)
+    return replace(ship, loads=loads, tapped=tapped, spoiled=ship.spoiled - (set() if load and any(load) else {card}))
 
 
 def _handed(ship: Ship, player: int, old: int | None, new: int | None) -> Ship:
@@ -159,6 +163,12 @@ def _placed(ship: Ship, event: m.Placed) -> Ship:
         ship = _used(ship, event.rolled, ship.owner(event.card))
     ship = _loaded(ship, event.card, with_die(ship.loads[event.card], event.space, event.die))
     return replace(ship, tapped=ship.tapped | {(event.card, event.space)}) if event.tapped else ship
+
+
+def _offered(ship: Ship, old: int | None, new: int | None) -> Ship:
+    """A card may be turned up before the one that it replaces is known to have gone."""
+    centre = _swapped(ship.centre, old, new)
+    return replace(ship, centre=without(centre, None) if len(centre) > CENTRE else centre)
 
 
 def evolve(ship: Ship, event: m.Event) -> Ship:
@@ -201,10 +211,18 @@ def evolve(ship: Ship, event: m.Event) -> Ship:
             return replace(_handed(ship, defused.player, None, event.card), defused=without(ship.defused, defused))
         case m.Take():
             ship = _handed(ship, event.player, None, event.card)
-            return replace(ship, centre=_swapped(ship.centre, event.card, None), taken=ship.taken + 1)
+            return replace(_offered(ship, event.card, None), taken=ship.taken + 1)
+        case m.PutBack() if event.card in ship.loads:
+            ship = _handed(ship, ship.owner(event.card), event.card, None)
+            return replace(_offered(ship, None, event.card), taken=ship.taken - 1)
+        case m.PutBack():
+            return replace(_offered(ship, event.card, None), revealed=ship.revealed - 1)
         case m.Reveal():
-            centre, pile = _swapped(ship.centre, None, event.card), without(ship.pile, event.card)
-            return replace(ship, centre=centre, pile=pile, revealed=ship.revealed + 1)
+            return replace(
+                _offered(ship, None, event.card), pile=without(ship.pile, event.card), revealed=ship.revealed + 1
+            )
+        case m.Spoiled():
+            return replace(ship, spoiled=ship.spoiled | {event.card} if event.is_so else ship.spoiled - {event.card})
         case m.Fuse():
             return replace(ship, fuses=(*ship.fuses, event.sign), pile=without(ship.pile, event.sign))
         case m.Tally():

@@ -1,12 +1,12 @@
 """Follows the cards: from the deck to the centre, from there to a player, and off the table."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from companion.game import Proposal
 from companion.games.fuse import moves as m
 from companion.games.fuse import prints
-from companion.games.fuse.setup import FUSES
 from companion.games.fuse.state import Ship
 from vision.scene import Piece, Scene
 
@@ -28,32 +28,53 @@ class Traffic:
         self.here: dict[int, Piece] = {}
         self._fuses: dict[str, Piece] = {}
         self._slots: dict[tuple[int, int], complex] = {}  # by player, or the middle, and place in that row
+        self._spoken: set[str] = set()  # a fuse card speaks once, or nobody could undo it
+        self._homes: dict[int, complex] = {}  # where each player's card first lay
         self._offered: dict[int, float] = {}  # when each card was last seen in the centre
         self._left: dict[int, Seen] = {}  # as the cards that were set aside were last seen
-        self._t = self._taken_at = self._dealt_at = -float("inf")
+        self._t = self._taken_at = -math.inf
 
     def look(self, scene: Scene, ship: Ship) -> None:
         before, self._t, (self.here, self._fuses) = self._t, scene.t, prints.named(scene.pieces)
-        if not ship.begun:
-            self._dealt_at = scene.t  # a fuse card that lies there by then is a spare one
+        if not ship.begun:  # a fuse card that lies there now is a spare one
+            self._spoken, self._homes = set(self._fuses), {}
         for card, piece in self.here.items():
             opened = self.seen[card].opened if card in self.seen and piece.taken is None else scene.t
             self.seen[card] = Seen(piece, scene.t, opened)
         for card, seen in [item for item in self.seen.items() if item[0] not in self.here]:
             if any(piece.holds(seen.piece.at) for piece in self.here.values()):
-                seen.gone = scene.t - GONE_S
+                seen.gone = -math.inf
             elif seen.gone is None and scene.shows(seen.piece.at):
                 seen.gone = scene.t
             if seen.gone is not None and card not in (*ship.loads, *ship.centre):
                 del self.seen[card]
-        for owner, cards in {m.MIDDLE: ship.centre, **ship.hands}.items():
-            for place, lying in enumerate(self.here.get(card or 0) for card in cards):
-                if lying and (owner or not ship.begun or not self._zone(lying)):
-                    self._slots[owner, place] = lying.at
+        self._note_the_slots(ship)
+        self._homes = {
+            card: self._homes.get(card) or self.seen[card].piece.at for card in ship.loads if card in self.seen
+        }
         offered = (card for card in ship.on_offer if card in self.here and not self._zone(self.here[card]))
         # One that no longer shows there was taken between the two frames.
         self._offered |= {card: (before + scene.t) / 2 for card, t in self._offered.items() if t == before}
         self._offered |= dict.fromkeys(offered, scene.t)
+
+    def _note_the_slots(self, ship: Ship) -> None:
+        owners = {
+            card: owner
+            for owner, cards in ({m.MIDDLE: ship.centre} | dict(ship.hands)).items()
+            for card in cards
+            if card
+        }
+        lying = {card: self.here[card] for card in owners if card in self.here}
+        for card, piece in lying.items():
+            owner = owners[card]
+            slot = owner, (ship.hands[owner] if owner else ship.centre).index(card)
+            if slot in self._slots:
+                belongs = self._zone(piece) in (None, owner)
+            else:  # after a restart, a card of the centre may lie with a player already
+                others = ((abs(other.at - piece.at), owners[n]) for n, other in lying.items() if n != card)
+                belongs = bool(owner) or min(others, default=(0, owner))[1] == m.MIDDLE
+            if belongs or not ship.begun:
+                self._slots[slot] = piece.at
 
     def _zone(self, piece: Piece) -> int | None:
         """Among whose cards it lies."""
@@ -63,31 +84,45 @@ class Traffic:
         return owner if distance < NEAR * piece.length else None
 
     def _has_gone(self, card: int) -> bool:
-        return (
-            (seen := self.seen.get(card)) is not None and seen.gone is not None and self._t - seen.gone >= GONE_S - 1e-6
-        )
+        gone = self.seen[card].gone if card in self.seen else None
+        return gone is not None and self._t >= gone + GONE_S
+
+    def _is_replaced(self, card: int, ship: Ship) -> bool:
+        """Another lies where it lay, though it may have been put aside face up."""
+        lying = (piece for other, piece in self.here.items() if other in ship.centre or ship.is_new(other))
+        return card in self._homes and any(piece.holds(self._homes[card]) for piece in lying)
+
+    def _is_in_the_centre(self, piece: Piece) -> bool:
+        return piece.taken is not None and any(piece.holds(at) for (owner, _), at in self._slots.items() if not owner)
+
+    def _is_back(self, card: int) -> bool:
+        """Where it lay, in the centre, or with dice on it. Anywhere else, it may have been put aside face up."""
+        piece, left = self.here.get(card), self._left.get(card)
+        if not (piece and left) or piece.taken is None:
+            return False
+        in_place = abs(piece.at - left.piece.at) < piece.width
+        return in_place or self._is_in_the_centre(piece) or any(piece.taken)
 
     def _take(self, player: int, card: int, landed: float) -> Proposal:
         """The clock stops with the last card to leave the centre, which need not be the last to be seen."""
         self._taken_at = max(self._taken_at, self._offered.get(card, landed))
         return Proposal(m.Take(player=player, card=card), self._taken_at)
 
-    def moves(self, ship: Ship, in_hand: Sequence[str]) -> Iterator[Proposal]:
+    def _of_the_players(self, ship: Ship, in_hand: Sequence[str]) -> Iterator[Proposal]:
         for card in ship.loads:
-            if self._has_gone(card):
-                self._left[card] = self.seen.pop(card)
-                yield Proposal(m.SetAside(card=card, lifted=tuple(in_hand)), self._left[card].opened)
+            if card in self.here and self._is_in_the_centre(self.here[card]):
+                yield Proposal(m.PutBack(card=card))
+            elif card in self.seen and (self._has_gone(card) or self._is_replaced(card, ship)):
+                seen, _ = self.seen.pop(card), self._homes.pop(card, None)
+                self._left |= {} if card in self.here else {card: seen}
+                yield Proposal(m.SetAside(card=card, lifted=tuple(in_hand)), seen.opened)
         for defused in ship.defused:
-            piece, left = self.here.get(defused.card), self._left.get(defused.card)
-            if (
-                piece
-                and piece.taken is not None
-                and left
-                and left.piece.holds(piece.at)
-                and None in ship.hands[defused.player]
-            ):
+            if self._is_back(defused.card) and None in ship.hands[defused.player]:
                 del self._left[defused.card]
                 yield Proposal(m.BringBack(card=defused.card))
+
+    def moves(self, ship: Ship, in_hand: Sequence[str]) -> Iterator[Proposal]:
+        yield from self._of_the_players(ship, in_hand)
         for card, piece in self.here.items():
             if ship.is_new(card) or card in ship.centre:
                 zone = self._zone(piece)
@@ -95,9 +130,9 @@ class Traffic:
                     yield self._take(zone, card, piece.landed)
                 elif zone == m.MIDDLE and card not in ship.centre:
                     yield Proposal(m.Reveal(card=card), piece.landed)
-        for sign, piece in self._fuses.items():
-            if sign not in ship.fuses and len(ship.fuses) < FUSES and piece.landed > self._dealt_at:
-                yield Proposal(m.Fuse(sign=sign), piece.landed)
+        for sign in self._fuses.keys() - self._spoken:
+            self._spoken.add(sign)
+            yield Proposal(m.Fuse(sign=sign), self._fuses[sign].landed)
         # People wave the last card about, and may never lay it down.
         if ship.taken == ship.setup.to_defuse - 1 and ship.setup.level != "insane":
             for card in filter(self._has_gone, ship.on_offer):

@@ -12,7 +12,7 @@ from companion.games.fuse.difficulty import can_finish
 from companion.games.fuse.setup import CENTRE, FUSES
 from companion.games.fuse.state import Ship
 
-LOGGED = 5  # steps
+LOGGED = 8  # steps
 NEWSWORTHY = m.Flagged, m.Fuse, m.Unused, m.Defused, m.Clear  # the weightiest first
 
 
@@ -38,7 +38,7 @@ def _card(ship: Ship, card: int, homes: dict[str, list[tuple[int, int]]], due: S
     return drawing(bomb, marks) | {
         "number": card,
         "points": ship.setup.bombs[card].points,
-        "flagged": bool(wrong),
+        "flagged": ship.is_flagged(card),
         "stuck": any(load) and not wrong and UNSEEN not in load and not can_finish(bomb, load),
     }
 
@@ -51,6 +51,7 @@ def _seat(ship: Ship, player: int, homes: dict[str, list[tuple[int, int]]]) -> V
         "cards": cards,
         "flagged": next((card["number"] for card in cards if card and card["flagged"]), None),
         "owes": ship.owes[player][0] if due else (),
+        "last_defused": next((defused.card for defused in ship.defused[::-1] if defused.player == player), None),
         "needs_a_card": ship.needs_a_card(player),
         "too_hard": not ship.begun and not ship.setup.may_open_with(ship.cards(player)),
     }
@@ -90,7 +91,7 @@ def public(ship: Ship, steps: Sequence[Step], is_turn: Callable[[m.Move], bool])
         "seats": [_seat(ship, player, homes) for player in setup.players],
         "centre": [card and _card(ship, card, {}, ()) for card in ship.centre],
         "unseen": [card for card in setup.bombs if ship.is_new(card)] if setup.way == "referee" else [],
-        "to_take": setup.to_defuse - ship.taken,
+        "to_go": setup.to_defuse - ship.taken + len(ship.loads) * (setup.level == "insane"),
         "may_reveal": setup.way == "referee"
         and None in ship.centre
         and bool(ship.deck_left or len(ship.fuses) < FUSES),
