@@ -26,10 +26,13 @@ class Throws:
         self._known: dict[Die, float] = {}  # and when each was last seen
         self._new: list[Die] = []
         self._too_many: list[Die] = []
+        self._rolled = 0
         self._t = self._first = self._grew = self._rolled_at = -float("inf")
 
     def look(self, dice: list[Die], on_cards: list[Die], t: float, ship: Ship) -> None:
         self._new = [die for die in self._new if die not in on_cards]  # its card was found only after it
+        if ship.rolled != self._rolled:
+            self._rolled, self._rolled_at = ship.rolled, t
         self._t, self._first = t, self._first if self._t > -float("inf") else t
         self._known = {die: seen for die, seen in self._known.items() if t - seen < HIDDEN_S}
         for die in dice:
@@ -91,7 +94,6 @@ class Throws:
         if len(batch) > (ship.to_draw if untouched and len(batch) != ship.draw else ship.draw):
             self._too_many = batch
             return m.Redraw() if untouched else None
-        self._rolled_at = self._t
         return m.Roll(dice=tuple(map(_face, batch)), after=ship.rolled, seen=True) if batch else None
 
     def findings(self, ship: Ship) -> Iterator[Finding]:
