@@ -92,7 +92,7 @@ def test_a_damaged_file_is_named_and_kept(path):
 
 def test_a_newer_format_is_refused(path):
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     with pytest.raises(InputError, match="newer Bomb Companion"):
         Journal(path)
 

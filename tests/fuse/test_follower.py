@@ -253,3 +253,10 @@ def test_a_card_that_was_taken_during_a_pause_is_caught_up(bench):
     assert bench.wait(2).ship.hands[1] == (None, 41)
     bench.referee.pause(False)
     assert bench.wait().ship.hands[1] == (3, 41)
+
+
+def test_the_seats_may_be_turned_at_the_last_moment():
+    bench = Bench(begin=False)
+    bench.tap(m.Deal(hands=[(31, 17), (18, 41)], centre=CENTRE))
+    bench.tap(m.Begin())
+    assert bench.wait().replace(18, by=3).ship.hands[2] == (3, 41)

@@ -31,6 +31,8 @@ class Follower:
             self._sightings,
             ((c, seen.piece) for c, seen in self._traffic.seen.items() if c not in ship.centre),
         )
+        if self._traffic.is_with_a_player(die.at):
+            return False
         return not sightings or not any(
             sightings.is_on(die, card, piece, ship) or sightings.may_have_fallen(die, card, piece, ship)
             for card, piece in held

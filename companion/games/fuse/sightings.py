@@ -51,12 +51,10 @@ class Sightings:
         if abs(die.at - piece.at) > piece.length / 2 + FALL * self._edge or card not in self._watches:
             return False
         bomb, colour = ship.bomb(card), colour_of(faces.likeliest(die)[0])
-        high = (
-            space
-            for space, own in enumerate(ship.loads.get(card, ()))
-            if own and bomb.under[space] and colour_of(own) == colour
-        )
-        in_reach = any(abs(die.at - foot(bomb, piece, space)) < FALL * self._edge for space in high)
+        # Also a die of this roll, which may have gone on top unseen.
+        high = [own for own, under in zip(ship.loads.get(card, ()), bomb.under, strict=False) if own and under]
+        colours = map(colour_of, (*high, *ship.turn.roll)) if bomb.shape != "row" else ()
+        in_reach = colour in colours and any(abs(die.at - at) < FALL * self._edge for at in piece.marks)
         return in_reach or any(faces.lies_as(die, fallen) for fallen in self._watches[card].fallen)
 
     def _fallen(self, scene: Scene, evidence: Evidence, reading: Reading) -> list[Die]:

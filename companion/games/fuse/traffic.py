@@ -28,6 +28,7 @@ class Traffic:
         self.here: dict[int, Piece] = {}
         self._fuses: dict[str, Piece] = {}
         self._slots: dict[tuple[int, int], complex] = {}  # by player, or the middle, and place in that row
+        self._dealing = False
         self._spoken: set[str] = set()  # a fuse card speaks once, or nobody could undo it
         self._homes: dict[int, complex] = {}  # where each player's card first lay
         self._offered: dict[int, float] = {}  # when each card was last seen in the centre
@@ -73,8 +74,14 @@ class Traffic:
             else:  # after a restart, a card of the centre may lie with a player already
                 others = ((abs(other.at - piece.at), owners[n]) for n, other in lying.items() if n != card)
                 belongs = bool(owner) or min(others, default=(0, owner))[1] == m.MIDDLE
-            if belongs or not ship.begun:
+            if belongs or self._dealing:
                 self._slots[slot] = piece.at
+        self._dealing = not ship.begun  # the seats may be turned between the last scene and the start
+
+    def is_with_a_player(self, at: complex) -> bool:
+        """Where a card may lie that no hand has uncovered yet."""
+        reach = max((piece.length for piece in self.here.values()), default=0) / 2
+        return any(owner and abs(slot - at) < reach for (owner, _), slot in self._slots.items())
 
     def _zone(self, piece: Piece) -> int | None:
         """Among whose cards it lies."""
