@@ -74,7 +74,7 @@ class Traffic:
             else:  # after a restart, a card of the centre may lie with a player already
                 others = ((abs(other.at - piece.at), owners[n]) for n, other in lying.items() if n != card)
                 belongs = bool(owner) or min(others, default=(0, owner))[1] == m.MIDDLE
-            if belongs or self._dealing:
+            if belongs or not ship.begun or (owner and self._dealing):
                 self._slots[slot] = piece.at
         self._dealing = not ship.begun  # the seats may be turned between the last scene and the start
 
