@@ -229,7 +229,7 @@ class Placed(Record):
     card: int
     space: int
     die: Die
-    rolled: Die | None  # as the roll had it; None if it was there before, and has only been read anew
+    rolled: Die | None  # as the roll had it; None if it belongs to an earlier turn
     tapped: bool = False
 
 

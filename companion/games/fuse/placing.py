@@ -73,9 +73,7 @@ def catch_up(rule: Ruling, card: int, dice: Load, tapped: frozenset[int] = froze
                 rule(m.Spoiled(card=card))
     for space, die in enumerate(dice):
         if die and die != (there := rule.ship.loads[card][space]):
-            # One that is tapped in the middle of a turn, and was not rolled, puts an earlier turn right.
-            earlier = space in tapped and rule.ship.turn.roll and die not in rule.ship.turn.roll
-            rolled = None if there or (earlier and not rule.ship.to_draw) else rolling.as_rolled(rule, player, die)
+            rolled = None if there else rolling.as_rolled(rule, player, die)
             rule(m.Placed(card=card, space=space, die=die, rolled=rolled, tapped=space in tapped))
     _judge(rule, card, load)
 

@@ -22,7 +22,7 @@ def roll(rule: Ruling, move: m.Roll) -> None:
     _drawn(rule, move.dice)
 
 
-def as_rolled(rule: Ruling, player: int, die: str) -> str:
+def as_rolled(rule: Ruling, player: int, die: str) -> str | None:
     """The rolled die that one on a real card must be. It may have been turned, misread, or grabbed as it fell."""
     ship, turn = rule.ship, rule.ship.turn
     open_ = (*turn.roll * ship.may_take(player), *turn.strays)
@@ -31,6 +31,8 @@ def as_rolled(rule: Ruling, player: int, die: str) -> str:
     if not (ship.may_take(player) and ship.to_draw):
         if alike := [other for other in open_ if die == UNSEEN or shows(other, die.split())]:
             return max(alike, key=lambda other: colour_of(other) == colour_of(die))
+        if turn.roll:  # it is likelier left over from an earlier turn than the first of the next
+            return None
         rule(m.Pass(player=rule.ship.next_player))
     _drawn(rule, (die,))
     return die
