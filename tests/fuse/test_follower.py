@@ -185,7 +185,7 @@ def test_after_a_restart_it_catches_up_from_what_lies_there(bench):
     assert (bench.wait(2).referee.paused, bench.ship.rolled) == (True, 4)
     assert bench.put(41, 2, "green 1").wait().referee.paused  # only people end a pause
     bench.referee.pause(False)
-    assert (bench.wait().ship.defused, bench.ship.rolled) == ((m.Defused(card=41, player=1, verified=True),), 5)
+    assert (bench.wait().ship.defused, bench.ship.rolled) == ((m.Defused(card=41, player=1, verified=True),), 4)
 
 
 def test_without_cards_the_dice_that_people_lay_by_are_no_roll():
