@@ -20,7 +20,7 @@ from vision.training import makes
 pytestmark = pytest.mark.accept
 
 SLOWNESS = 8
-FIRST_SEED = int(os.environ.get("FUSE_SEED", 7000))  # tuning has used those below 1000
+FIRST_SEED = int(os.environ.get("FUSE_SEED", 8000))  # tuning has used those below
 # Players, dice, and the seconds that they would need: two teams run out of time.
 FILMS = [
     (1, "pips", 570),
@@ -33,7 +33,7 @@ FILMS = [
 
 
 def filmed(seed, players, style, seconds):
-    rng, game = np.random.default_rng(seed), lasting(seconds, seed, players)
+    rng, game = np.random.default_rng(seed), lasting(seconds, seed, players, slips=2)
     mark = makes.any_mark(rng, style, unseen_fonts())
     return game, Camera(game, seed, makes={colour: makes.any_make(rng, colour, mark) for colour in COLOURS})
 
@@ -44,7 +44,7 @@ def marked(game, camera, **deck):
     watched = watch(game, camera, SLOWNESS, **deck)
     delays, result = watched.delays(camera), watched.result or {}
     print(
-        f"{game.ship.outcome} after {game.over:.0f} s; {len(game.defused)} defusals,",
+        f"{watched.ship.outcome} after {game.over:.0f} s; {len(game.defused)} defusals,",
         f"{result.get('unverified')} unverified; score {result.get('score')} of {game.score};",
         f"wrong dice flagged after {np.round(delays, 2).tolist()} s; false alarms: {watched.false_alarms};",
         "penalty rolls: {} right of {} called and {} thrown;".format(*watched.unused),

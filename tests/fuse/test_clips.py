@@ -1,5 +1,7 @@
 """A few seconds of film, through the real recogniser. Whole games are in `make accept`."""
 
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
@@ -71,3 +73,14 @@ def test_no_card_goes_and_no_die_comes_with(table, change):
     assert sorted((die.colour, die.value) for die in after.dice) == sorted(
         (die.colour, die.value) for die in before.dice
     )
+
+
+def test_a_printed_numeral_that_was_taken_for_a_die_is_dropped_once_its_card_is_found():
+    game = Game(7001, 1, until=0)
+    frame = Camera(game, 7001).frame(0)
+    deck, late = prints.coded(game.bombs), SimpleNamespace(find=lambda *_: [])
+    tracker = MatTracker(late)
+    *_, before = (tracker.look(frame, look / 10) for look in range(8))
+    late.find = deck.find
+    *_, after = (tracker.look(frame, 1 + 1.1 * look) for look in range(26))
+    assert len(before.dice) > len(after.dice) == 0

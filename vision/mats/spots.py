@@ -13,7 +13,7 @@ from vision.mats.parallax import off_line
 from vision.memory import Memory
 from vision.motion import Motion, grown
 from vision.pixels import Array, Pyramid
-from vision.scene import Die
+from vision.scene import Die, Piece
 
 REST_S, RESTLESS_S = 0.1, 0.8
 HIDDEN_S = 3  # after its place last changed. A die that a hand has only passed over need not be read again
@@ -113,6 +113,12 @@ class Spots:
         for spot in self._all:
             if not spot.read and (t - spot.since >= REST_S or not moving[self._squares(spot)].any()):
                 self._read(spot, picture)
+
+    def drop_prints(self, mat: Piece) -> None:
+        """They may have been spotted before their mat was found."""
+        for spot in self._all:
+            if spot.die and not spot.hidden and mat.holds(spot.at) and self._is_print(spot.at):
+                spot.die = None
 
     def on_a_space(self, picture: Pyramid, t: float, tops: Sequence[complex], edge: complex) -> None:
         """Something stands there, with its top at one of these places. With no hand near, it is read at once."""

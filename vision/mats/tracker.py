@@ -126,6 +126,7 @@ class MatTracker:
         )
         if laid.is_open:
             laid.note_the_table(picture)
+            self._spots.drop_prints(piece)
             for foot in compress(piece.marks, laid.taken):
                 places = [foot + laid.parallax.shift(foot, storey + 1) for storey in range(laid.pose.mat.storeys)]
                 self._spots.on_a_space(picture, t, places, piece.axis * laid.pose.edge)

@@ -17,7 +17,7 @@ from companion.games.fuse.dice import UNSEEN, shows
 from companion.games.fuse.state import Ship
 from vision.mats.mat import EDGE, LENGTH
 from vision.mats.parallax import Parallax, off_line
-from vision.scene import Die, Piece
+from vision.scene import SURE, Die, Piece
 
 ROLLED, NOT_ROLLED, WRONG = 0.5, 3, 3  # a new die
 BURIED, BURIED_MISSED, BURIED_UNROLLED = 2.5, 3.5, 5.5  # one that was put down and built on under one hand
@@ -159,8 +159,11 @@ class Evidence:
 
     def was_cleared(self, reading: Reading) -> bool:
         """Whether these are likelier new dice on a card that nobody saw bare."""
-        cleared = OWED if self.bomb.misfits(self.load) else CLEARED
-        if reading.surprise < cleared or not (any(reading.load) and any(self.load)):
+        flagged = self.bomb.misfits(self.load)
+        cleared = OWED if flagged else CLEARED
+        # A lone die that is swapped needs no clearing, and a doubtful one may be half under a finger.
+        is_plain = any(reading.load) and all(die.confidence >= SURE for die in self.dice)
+        if reading.surprise < cleared or not is_plain or (sum(map(bool, self.load)) < 2 and not flagged):
             return False
         return replace(self, load=self.bomb.bare).reading().surprise + cleared < reading.surprise
 
