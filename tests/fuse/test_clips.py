@@ -82,5 +82,5 @@ def test_a_printed_numeral_that_was_taken_for_a_die_is_dropped_once_its_card_is_
     tracker = MatTracker(late)
     *_, before = (tracker.look(frame, look / 10) for look in range(8))
     late.find = deck.find
-    *_, after = (tracker.look(frame, 1 + 1.1 * look) for look in range(26))
+    *_, after = (tracker.look(cv2.convertScaleAbs(frame, alpha=0.65), 1 + look / 10) for look in range(10))
     assert len(before.dice) > len(after.dice) == 0
