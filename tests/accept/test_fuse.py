@@ -12,15 +12,16 @@ from companion.games.fuse.editor import Editor
 from companion.games.fuse.game import Fuse
 from tests.accept.test_unseen import unseen_fonts
 from tests.fuse import retail
-from tests.fuse.acting import lasting
+from tests.fuse.acting import Game, lasting
 from tests.fuse.filming import Camera
+from tests.fuse.traces import Tracer
 from tests.fuse.watching import watch
 from vision.training import makes
 
 pytestmark = pytest.mark.accept
 
 SLOWNESS = 8
-FIRST_SEED = int(os.environ.get("FUSE_SEED", 8000))  # tuning has used those below
+FIRST_SEED = int(os.environ.get("FUSE_SEED", 9000))  # tuning has used those below
 # Players, dice, and the seconds that they would need: two teams run out of time.
 FILMS = [
     (1, "pips", 570),
@@ -70,3 +71,14 @@ def test_a_whole_game_with_a_box(tmp_path):
     game = lasting(400, FIRST_SEED, 3, feet=retail.feet)
     camera = Camera(game, FIRST_SEED, "segments", picture=retail.picture)
     marked(game, camera, deck="box", fuse=Fuse(tmp_path))
+
+
+def test_stacks_over_many_games_on_traces():
+    """Six films hold too few stacks to tell how often a height is misjudged."""
+    games = [Game(seed, (1, 1, 2)[seed % 3], slips=2) for seed in range(FIRST_SEED, FIRST_SEED + 24)]
+    tracers = [Tracer(game, game.seed) for game in games]
+    watched = [watch(tracer.game, tracer, fps=3, lookout=tracer) for tracer in tracers]
+    delays = [delay for one, tracer in zip(watched, tracers, strict=True) for delay in one.delays(tracer)]
+    alarms = [len(one.false_alarms) for one in watched]
+    print(f"{delays.count(np.inf)} of {len(delays)} wrong dice missed; false alarms in each game: {alarms}")
+    assert (max(delays) < np.inf, max(alarms) <= 1) == (True, True)

@@ -80,6 +80,9 @@ class Hand:
     def until(self):
         return self.path[-1][0]
 
+    def at(self, t):
+        return along(self.path, t)
+
 
 @dataclass
 class Planted:

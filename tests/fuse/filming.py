@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.games.fuse import prints
 from companion.games.fuse.dice import COLOURS
-from tests.fuse.acting import BACK, along, tumbling
+from tests.fuse.acting import BACK, tumbling
 from vision.render import fuse as art
 from vision.render import hand, marks
 from vision.render.cloth import cloth, noise
@@ -125,7 +125,7 @@ class Camera:
         degrees = round((self._degrees(reaching.way) - 90) / 15) * 15
         tremor = cmath.rect(0.8, 9 * t + reaching.since)
         number = 2 * (reaching.player - 1) + int(reaching.since * 1000) % 2
-        return self._arm(number, degrees), self.lens(along(reaching.path, t), 1) + tremor
+        return self._arm(number, degrees), self.lens(reaching.at(t), 1) + tremor
 
     def covers(self, points, t):
         hands = [self._hand(reaching, t) for reaching in self.game.at(t)[2]]

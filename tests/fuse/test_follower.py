@@ -12,6 +12,8 @@ from companion.games.fuse.state import start
 from companion.referee import Referee
 from tests.fuse.acting import Game
 from tests.fuse.bench import CENTRE, Bench
+from tests.fuse.traces import Tracer
+from tests.fuse.watching import watch
 
 ROLL = "red 1", "blue 2", "black 3", "yellow 4"
 
@@ -260,3 +262,11 @@ def test_the_seats_may_be_turned_at_the_last_moment():
     bench.tap(m.Deal(hands=[(31, 17), (18, 41)], centre=CENTRE))
     bench.tap(m.Begin())
     assert bench.wait().replace(18, by=3).ship.hands[2] == (3, 41)
+
+
+@pytest.mark.parametrize(("seed", "players"), [(51, 1), (52, 2), (53, 5)])
+def test_a_whole_game_on_traces(seed, players):
+    game = Game(seed, players, "training", think=1)
+    tracer = Tracer(game, seed)
+    watched = watch(game, tracer, fps=3, lookout=tracer)
+    assert (watched.ship.outcome, watched.defused, watched.result["score"]) == ("won", game.defused, game.score)

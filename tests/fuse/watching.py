@@ -86,14 +86,14 @@ class Watched:
         return [(round(t, 1), event) for t, event in (*flags, *clears, *self.told(m.BringBack))]
 
 
-def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None):
+def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None, lookout=None):
     """With `slowness`, the next frame is the newest one when a machine so much slower has finished this one."""
     now, ids = 0.0, game.setup.players
     fuse = fuse or Fuse(None)
     table = Table(Journal(), {"fuse": fuse}, lambda: now)
     referee, options = table.referee, game.setup.model_dump(include={"way", "level", "variants"}) | {"deck": deck}
     referee.start("fuse", options, dict.fromkeys(ids, ""), Random())
-    watched, lookout, told = Watched(game, referee), Lookout(lambda: NOTHING, referee.mats), 0
+    watched, lookout, told = Watched(game, referee), lookout or Lookout(lambda: NOTHING, referee.mats), 0
     while not watched.ship.outcome and now < (until or game.over + 6):
         t = int(now * FPS + 1e-6) / FPS
         frame = camera.frame(t)
@@ -106,7 +106,8 @@ def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None
             referee.play(m.Begin(), "test")
             now = later
         referee.see(scene)
-        table_view(table, None)
+        if slowness:
+            table_view(table, None)  # the server draws it for each scene
         watched.frames.append(time.thread_time() - began)
         now = (
             max(now + slowness * watched.frames[-1], t + 1 / FPS) if slowness and watched.ship.begun else now + 1 / fps

@@ -20,8 +20,9 @@ from vision.mats.parallax import Parallax, off_line
 from vision.scene import SURE, Die, Piece
 
 ROLLED, NOT_ROLLED, WRONG = 0.5, 3, 3  # a new die
-BURIED, BURIED_MISSED, BURIED_UNROLLED = 2.5, 3.5, 5.5  # one that was put down and built on under one hand
-OWED, NOT_OWED = 1, 3.5  # one that has gone
+BURIED, BURIED_MISSED, BURIED_UNROLLED = 2, 3.5, 5.5  # one that was put down and built on under one hand
+ON_A_GUESS = 0.5  # and one that is wrong only beside such a die
+OWED, NOT_OWED = 1, 5  # one that has gone
 CLEARED = 5  # all of them
 NUDGED, MISREAD, OVERLOOKED = 2.5, 3.5, 4  # one that has stayed
 FOOT_SHOWS, FOOT_COVERED = 15, 4  # a space that does not look as it should
@@ -97,14 +98,13 @@ class Evidence:
             return [(0 if lay else off, str(was))]
         options = []
         for face in {*sorted(chances, key=lambda face: -chances[face])[:3], *self.in_hand, str(was)} & chances.keys():
-            surprise = -math.log(max(chances[face], LEAST_CHANCE))
-            if stayed:
-                surprise += (0 if was in (face, UNSEEN) else MISREAD) + (0 if lay else off)
-            elif face == was:
-                surprise += off + NUDGED
-            else:
-                surprise += off + self._gone(space) + (ROLLED if face in self.in_hand else NOT_ROLLED)
-            options.append((surprise, face))
+            # It may be misread in its colour or its number, but hardly in both.
+            least = LEAST_CHANCE if shows(face, faces.likeliest(die)[0].split()) else LEAST_CHANCE**2
+            new = off + (
+                NUDGED if face == was else self._gone(space) + (ROLLED if face in self.in_hand else NOT_ROLLED)
+            )
+            old = (0 if was in (face, UNSEEN) else MISREAD) + (0 if lay else off) if stayed else math.inf
+            options.append((min(new, old) - math.log(max(chances[face], least)), face))
         return sorted(options)[:3]
 
     def _as_hidden(self, space: int, buried: bool) -> Options:
@@ -154,8 +154,9 @@ class Evidence:
         for choice in product(*options):
             dice = dict(zip(filled, (face for _, face in choice), strict=True))
             load = tuple(dice.get(space) for space in range(len(pattern)))
-            if not (wrong := bomb.misfits(load) - bomb.misfits(self.load)) & {s for s in guessed if load[s] != UNSEEN}:
-                yield Reading(surprise + sum(cost for cost, _ in choice) + WRONG * bool(wrong), load, tops, strays)
+            wrong = bomb.misfits(load) - bomb.misfits(self.load)
+            blame = WRONG * bool(wrong) + ON_A_GUESS * bool(wrong & guessed)
+            yield Reading(surprise + sum(cost for cost, _ in choice) + blame, load, tops, strays)
 
     def was_cleared(self, reading: Reading) -> bool:
         """Whether these are likelier new dice on a card that nobody saw bare."""

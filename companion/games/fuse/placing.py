@@ -20,7 +20,7 @@ def _judge(rule: Ruling, card: int, before: Load) -> None:
         return
     if bomb.is_defused(load):
         rule(m.Defused(card=card, player=rule.ship.owner(card), verified=UNSEEN not in load))
-    elif (wrong := bomb.misfits(load)) and not wrong & bomb.misfits(before):
+    elif (wrong := bomb.misfits(load)) and all(load[space] != before[space] for space in wrong & bomb.misfits(before)):
         rule(m.Flagged(card=card, spaces=tuple(sorted(wrong))))
 
 

@@ -1,0 +1,71 @@
+"""Scenes of an acted game without its pictures: every die that shows is read rightly, but hands and heights hide."""
+
+from functools import cache
+from random import Random
+
+from tests.fuse.acting import BACK
+from tests.fuse.filming import SIZE, Lens
+from tests.fuse.watching import OUTLINE
+from vision.mats.parallax import off_line
+from vision.render import fuse as art
+from vision.scene import Die, Piece, Scene
+
+ARM, FINGERS = 48, 35  # millimetres from a hand's axis to its side, and from its grip to its fingertips
+REST_S = 0.2
+
+
+class Tracer:
+    """Stands in for both the camera and the recogniser."""
+
+    def __init__(self, game, seed):
+        self.game, self.lens = game, Lens(seed)
+        self._die, self._feet = cache(self._die), cache(self._feet)
+
+    def frame(self, t):
+        return None
+
+    def _hands(self, t):
+        hands = ((hand.at(t), hand.way) for hand in self.game.at(t)[2])
+        return [(self.lens(at + way * (ARM - FINGERS), 1), self.lens(at + way * 600, 1)) for at, way in hands]
+
+    def _hides(self, hands, point):
+        return any(off_line(point, *hand) < ARM * abs(self.lens.turn) for hand in hands)
+
+    def covers(self, points, t):
+        hands = self._hands(t)
+        return any(self._hides(hands, point) for point in points)
+
+    def _feet(self, name):
+        kind, which = name.split()
+        return self.game.feet(int(which), self.game.bombs[int(which)]) if kind == "bomb" else []
+
+    def _die(self, die):
+        (colour, value), rng = die.face.split(), Random(die.degrees)
+        top = self.lens(die.foot, die.storey) + complex(rng.gauss(0, 0.6), rng.gauss(0, 0.6))
+        return Die(
+            top,
+            16 * self.lens.zoom(die.foot, die.storey) * 1j ** (die.degrees / 90),
+            int(value),
+            colour,
+            0.99,
+            die.since,
+        )
+
+    def look(self, frame, t):
+        (cards, dice, _), hands, pieces, covered = self.game.at(t), self._hands(t), [], set()
+        dice = [die for die in dice if die.since <= t - REST_S * (die.thrown_from is not None)]
+        for card in (card for card in cards if card.name != BACK and card.pose(t) == card.pose(t - REST_S)):
+            at, turn = card.pose(t)
+            hidden = sum(self._hides(hands, self.lens(at + turn * point)) for point in OUTLINE) if hands else 0
+            if hidden > 9:
+                covered.add((int(self.lens(at).real // 32), int(self.lens(at).imag // 32)))
+                continue
+            feet, zoom = [at + turn * (foot - art.SIZE / 2) for foot in self._feet(card.name)], self.lens.zoom(at)
+            taken = None if hidden else tuple(any(abs(die.foot - foot) < 9 for die in dice) for foot in feet)
+            axis, marks = turn * self.lens.turn / abs(self.lens.turn), tuple(map(self.lens, feet))
+            pieces.append(
+                Piece(self.lens(at), axis, 63 * zoom, 96 * zoom, True, ((card.name, 1),), marks=marks, taken=taken)
+            )
+        tops = (die for die in dice if not any(up.storey > die.storey and abs(up.foot - die.foot) < 13 for up in dice))
+        seen = tuple(die for die in map(self._die, tops) if not self._hides(hands, die.at))
+        return Scene(t, SIZE, tuple(pieces), frozenset(covered), dice=seen)
