@@ -110,12 +110,13 @@ class Evidence:
     def _as_hidden(self, space: int, buried: bool) -> Options:
         if was := self.load[space]:
             return [(0 if buried else OVERLOOKED, was)]
-        fitting = {face for face in self.in_hand if face in self.bomb.spaces[space].faces}
-        guesses = [(BURIED, face) for face in sorted(fitting)] if buried else []
+        if not buried:
+            return []
+        guesses = [(BURIED, face) for face in sorted({*self.in_hand} & {*self.bomb.spaces[space].faces})]
         # A roll that was partly missed leaves dice unaccounted for, and a false alarm is likeliest a miscounted stack.
         missed = self.ship.to_draw and self.ship.setup.dice_each > 1
         likely = missed or self.bomb.misfits(self.load) or UNSEEN in self.load
-        return [*guesses, (BURIED_MISSED if likely and buried else BURIED_UNROLLED + OVERLOOKED * (not buried), UNSEEN)]
+        return [*guesses, (BURIED_MISSED if likely else BURIED_UNROLLED, UNSEEN)]
 
     def _matched(self, spaces: list[int]) -> dict[int, Die]:
         tops: dict[int, Die] = {}

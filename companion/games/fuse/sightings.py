@@ -101,7 +101,9 @@ class Sightings:
                 yield Proposal(m.Clear(card=card))
             self._remember(watch, evidence, reading)
             landed, watch.opened = watch.opened, scene.t
-            if reading.load != load:
+            # No bomb is called defused on a guess. If it is, it will soon leave the table.
+            guessed = any(not die and space not in reading.tops for space, die in enumerate(load))
+            if reading.load != load and not (guessed and evidence.bomb.is_defused(reading.load)):
                 yield Proposal(m.Sight(card=card, dice=reading.load), landed)
         watch.opened = scene.t
         ground = zip(ship.bomb(card).ground, piece.taken or (), strict=True)
