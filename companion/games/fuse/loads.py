@@ -86,7 +86,7 @@ class Evidence:
 
     def _gone(self, space: int) -> float:
         die = self.load[space]
-        return 0 if not die else OWED if shows(die, self._owed) else NOT_OWED
+        return 0 if not die else OWED if shows(die, self._owed) or space in self.bomb.misfits(self.load) else NOT_OWED
 
     def _as_shown(self, space: int, die: Die) -> Options:
         under, was, chances = self.bomb.under[space], self.load[space], self._chances[die]
