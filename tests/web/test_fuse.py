@@ -144,7 +144,7 @@ def test_referee_by_touch_alone(room):
         kiosk.click(f'#bomb-18 [data-space="{space}"] button')
         face(kiosk, die)
     kiosk.click("text=It is right")
-    kiosk.click("#centre #bomb-3")
+    kiosk.click("#centre.wanted #bomb-3")
     kiosk.click("text=Turn up a card")
     face(kiosk, "blue ")
     expect(kiosk.locator("#prompt")).to_contain_text("Fuse card")
