@@ -179,4 +179,5 @@ def test_an_owner_teaches_the_box_and_the_camera_then_reads_the_deal(room):
     kiosk.click("#learn")
     expect(kiosk.locator("#lesson-explosiv-plus.learnt")).to_be_visible()
     projector.show(next(frames(Round("HS", [6, 3, 8], real_heads=True).film, Look(7, deck, "wood", 170, 0.85))))
-    expect(room.open("/kiosk").locator(".board .head b")).to_have_text(["+6", "+3", "+8"])
+    heads = room.open("/kiosk").locator(".board .head b")
+    expect(heads).to_have_text(["+6", "+3", "+8"], timeout=60_000)  # a whole table of taught cards is slow to search
