@@ -130,11 +130,11 @@ class Evidence:
         bomb, filled = self.bomb, [space for space, die in enumerate(pattern) if die]
         tops = self._matched(exposed := bomb.exposed(pattern))
 
-        def leans_over(at: complex, reach: float) -> bool:
-            return any(off_line(at, self._feet[space], self._ideal[space]) < reach * self.edge for space in filled)
+        def leans_over(at: complex) -> bool:
+            return any(off_line(at, self._feet[space], self._ideal[space]) < REACH * self.edge for space in filled)
 
         others = [die for die in self.dice if die not in tops.values()]
-        strays = tuple(die for die in others if not leans_over(die.at, REACH))
+        strays = tuple(die for die in others if not leans_over(die.at))
         # What shows of a die that another rests on is no surprise, and no guide to its number.
         sides = [
             d
@@ -146,7 +146,7 @@ class Evidence:
         surprise += sum(gone) if filled else max(gone)
         for space, taken in zip(bomb.ground, self.piece.taken or (), strict=True):
             if bool(pattern[space]) != taken:
-                excused = leans_over(self._feet[space], REACH) if taken else space in tops
+                excused = leans_over(self._feet[space]) if taken else space in tops
                 surprise += (FOOT_COVERED if taken else FOOT_SHOWS) * (0.2 if excused else 1)
         if surprise > to_beat:
             return

@@ -84,7 +84,7 @@ def public(ship: Ship, steps: Sequence[Step], is_turn: Callable[[m.Move], bool])
     homes = {die: list(ship.homes(die)) for die in loose if setup.pi_deals}
     ended = next((step for step in steps[::-1] if isinstance(step.events[-1], m.End)), None) if ship.outcome else None
     return {
-        **setup.model_dump(include={"way", "level", "deck", "variants"}),
+        **setup.model_dump(include={"way", "level", "variants"}),
         "to_defuse": setup.to_defuse,
         **_deal(ship),
         "begun": ship.begun,
