@@ -71,6 +71,9 @@ train: .venv/has-train
 	$(TRAIN) die_reader --grade 4 --scenes 78000 --steps 42000 --rate 2.5e-3 --seed 17
 	$(TRAIN) spotter --grade 3 --scenes 78000 --steps 20000 --rate 2.5e-3 --seed 18
 	$(TRAIN) die_reader --grade 5 --scenes 86000 --steps 8000 --rate 4e-4 --seed 19
+	$(TRAIN) stack_reader --scenes 20000 --steps 8000 --seed 20
+	$(TRAIN) tile_finder --scenes 15000 --steps 5000 --seed 21
+	$(TRAIN) tile_reader --scenes 15000 --steps 10000 --seed 22
 	$(TRAIN).baseline
 
 # On a Pi, lgpio comes from apt, because PyPI has no wheel of it for every Python.

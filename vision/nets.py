@@ -8,7 +8,7 @@ import numpy as np
 import onnxruntime
 
 from vision.pixels import Array, first_of_each
-from vision.scene import RANKS
+from vision.scene import RANKS, TILES, TOKENS
 
 Guess = tuple[complex, complex, float]  # where a thing is, its size and angle, and the chance that it is there
 
@@ -40,6 +40,20 @@ MOST_SPOTS = 1000
 # die_reader: for a crop, [value or none (7), colour (7), the top face as the spotter gives it (5), features]
 DIE_PARTS = 7, 14, 19
 DIE_CROP, DIE_EDGE = 48, 26
+
+# stack_reader: for a crop, [each height with each lean, the colour of the die beneath the top one (7)]
+STOREYS = 4  # or more
+LEANS = np.geomspace(0.08, 0.75, 12)  # how much of each die's side shows, in edges
+STACK_CROP, STACK_EDGE = (48, 80), 24
+
+# tile_finder: for each cell, [is a tile or a token here, offset to its middle (2), log of its width, doubled angle (2)]
+TILE_UNIT = 14
+TILE_WIDTHS = 10, 19
+
+# tile_reader: for a crop, [label (28), the piece as the finder gives it (5), features]
+TILE_LABELS = (*TILES, *TOKENS, "none")
+TILE_PARTS = 28, 33
+TILE_CROP, TILE_WIDTH = (40, 96), 26
 
 # On a log scale a dimmer lamp only shifts the picture, which a convolution can ignore.
 LEVEL_STEP, LEVEL_ZERO = 0.01217, 174
@@ -92,6 +106,21 @@ def die_crop(image: Array, middle: complex, edge: complex) -> Array:
     return cut(image, middle + turn * (0.5 + 0.5j), turn, (DIE_CROP, DIE_CROP))
 
 
+def stack_crop(image: Array, top: complex, down: complex) -> Array:
+    """`down` is as long as an edge, and points from the top face towards the foot."""
+    return cut(image, top + down * 0.9, down * -1j / STACK_EDGE, STACK_CROP)
+
+
+def tile_crop(image: Array, middle: complex, down: complex) -> Array:
+    """`down` runs along the piece, and is as long as that is wide."""
+    return cut(image, middle, down * -1j / TILE_WIDTH, TILE_CROP)
+
+
+def near_lean(lean: float, doubt: float) -> Array:
+    """A chance for each of `LEANS`. The doubt is a share of the lean."""
+    return softmax(-((np.log(LEANS / max(lean, 0.01)) / doubt) ** 2) / 2, 0)
+
+
 def proposals(image: Array, least: float) -> list[Guess]:
     """The middle, step and chance of everything that the finder takes for an index."""
     found = run("finder", image[None])[0]
@@ -104,13 +133,22 @@ def proposals(image: Array, least: float) -> list[Guess]:
     return list(zip(middles.tolist(), steps.tolist(), chances.tolist(), strict=True))
 
 
-def spots(image: Array, least: float) -> list[Guess]:
-    """The middle, one edge and the chance of everything that the spotter takes for a die's top face."""
-    found = run("spotter", image[None])[0]
+def _shapes(name: str, image: Array, least: float, unit: float, symmetry: int) -> list[Guess]:
+    found = run(name, image[None])[0]
     rows, columns = np.nonzero(found[0] > np.log(least / (1 - least)))
     score, x, y, log_size, cosine, sine = found[:, rows, columns].astype(float)
     middles = (columns + 0.5 + x + (rows + 0.5 + y) * 1j) * SPOTTER_STRIDE
-    edges = EDGE_UNIT * np.exp(log_size + 1j * np.arctan2(sine, cosine) / 4)
+    edges = unit * np.exp(log_size + 1j * np.arctan2(sine, cosine) / symmetry)
     best = np.argsort(-score)[:MOST_SPOTS]
-    kept = best[first_of_each(middles[best], 0.55 * abs(edges[best]))]  # touching dice are too close for a peak in each
+    kept = best[first_of_each(middles[best], 0.55 * abs(edges[best]))]  # what touches is too close for a peak in each
     return [(complex(middles[i]), complex(edges[i]), float(1 / (1 + np.exp(-score[i])))) for i in kept]
+
+
+def spots(image: Array, least: float) -> list[Guess]:
+    """The middle, one edge and the chance of everything that the spotter takes for a die's top face."""
+    return _shapes("spotter", image, least, EDGE_UNIT, 4)
+
+
+def tile_guesses(image: Array, least: float) -> list[Guess]:
+    """The middle, the way along it and the chance of everything that may be a tile or a token."""
+    return _shapes("tile_finder", image, least, TILE_UNIT, 2)

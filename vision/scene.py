@@ -14,6 +14,8 @@ SUITS = "S", "H", "D", "C"
 JOKER = "JOKER"
 CARDS = (*(rank + suit for rank in RANKS for suit in SUITS), JOKER)
 COLOURS = "red", "blue", "green", "yellow", "black", "white", "other"
+TOKENS = tuple(f"token {value}" for value in (*range(1, 13), "yellow"))  # of Bomb Busters, like the tiles
+TILES = tuple(f"tile {value}" for value in (*range(1, 13), "yellow", "red"))
 SURE = 0.9  # the confidence from which a reading is acted on without asking
 
 
@@ -61,6 +63,14 @@ class Piece:
         return [self.point(x, y) for x, y in ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))]
 
 
+@dataclass(frozen=True, eq=False)
+class Side:
+    """What shows of the stack that a die may lie on, as chances."""
+
+    shapes: Array  # for each height, of each lean
+    beneath: Array  # of each of `COLOURS`, for the next die down
+
+
 @dataclass(frozen=True)
 class Die:
     at: complex  # the middle of its top face
@@ -71,6 +81,7 @@ class Die:
     landed: float = 0
     glimpses: tuple[Array, ...] = field(default=(), compare=False, repr=False)
     chances: Array | None = field(default=None, compare=False, repr=False)  # for each of `COLOURS`, of each value
+    side: Side | None = field(default=None, compare=False, repr=False)
 
     @property
     def corners(self) -> list[complex]:

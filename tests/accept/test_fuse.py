@@ -21,7 +21,7 @@ from vision.training import makes
 pytestmark = pytest.mark.accept
 
 SLOWNESS = 8
-FIRST_SEED = int(os.environ.get("FUSE_SEED", 9000))  # tuning has used those below
+FIRST_SEED = int(os.environ.get("FUSE_SEED", 10000))  # tuning has used those below
 # Players, dice, and the seconds that they would need: two teams run out of time.
 FILMS = [
     (1, "pips", 570),
@@ -33,10 +33,15 @@ FILMS = [
 ]
 
 
-def filmed(seed, players, style, seconds):
-    rng, game = np.random.default_rng(seed), lasting(seconds, seed, players, slips=2)
+def camera_on(game, seed, style):
+    rng = np.random.default_rng(seed)
     mark = makes.any_mark(rng, style, unseen_fonts())
-    return game, Camera(game, seed, makes={colour: makes.any_make(rng, colour, mark) for colour in COLOURS})
+    return Camera(game, seed, makes={colour: makes.any_make(rng, colour, mark) for colour in COLOURS})
+
+
+def filmed(seed, players, style, seconds):
+    game = lasting(seconds, seed, players, slips=2)
+    return game, camera_on(game, seed, style)
 
 
 def marked(game, camera, **deck):
@@ -75,10 +80,12 @@ def test_a_whole_game_with_a_box(tmp_path):
 
 def test_stacks_over_many_games_on_traces():
     """Six films hold too few stacks to tell how often a height is misjudged."""
-    games = [Game(seed, (1, 1, 2)[seed % 3], slips=2) for seed in range(FIRST_SEED, FIRST_SEED + 24)]
-    tracers = [Tracer(game, game.seed) for game in games]
-    watched = [watch(tracer.game, tracer, fps=3, lookout=tracer) for tracer in tracers]
-    delays = [delay for one, tracer in zip(watched, tracers, strict=True) for delay in one.delays(tracer)]
-    alarms = [len(one.false_alarms) for one in watched]
+    delays, alarms = [], []
+    for seed in range(FIRST_SEED, FIRST_SEED + 24):
+        game = Game(seed, (1, 1, 2)[seed % 3], slips=2)
+        tracer = Tracer(game, seed, camera_on(game, seed, makes.STYLES[seed // 3 % 3]))
+        watched = watch(game, tracer, fps=3, lookout=tracer)
+        delays += watched.delays(tracer)
+        alarms.append(len(watched.false_alarms))
     print(f"{delays.count(np.inf)} of {len(delays)} wrong dice missed; false alarms in each game: {alarms}")
     assert (max(delays) < np.inf, max(alarms) <= 1) == (True, True)

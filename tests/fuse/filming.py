@@ -157,6 +157,9 @@ class Camera:
         self._count += 1
         return cv2.add(self._drawn[1], self.grains[self._count % 3], dtype=cv2.CV_8U)
 
+    def without_hands(self, t):
+        return cv2.add(self._draw(*self.game.at(t)[:2], [], t), self.grains[0], dtype=cv2.CV_8U)
+
     def _draw(self, cards, dice, hands, t):
         frame = self._table(cards, t)
         for die in dice:

@@ -1,12 +1,15 @@
 """Scenes of an acted game without its pictures: every die that shows is read rightly, but hands and heights hide."""
 
+from dataclasses import replace
 from functools import cache
 from random import Random
 
 from tests.fuse.acting import BACK
 from tests.fuse.filming import SIZE, Lens
 from tests.fuse.watching import OUTLINE
-from vision.mats.parallax import off_line
+from vision.mats.parallax import Parallax, off_line
+from vision.mats.stacks import side_of
+from vision.pixels import Pyramid
 from vision.render import fuse as art
 from vision.scene import Die, Piece, Scene
 
@@ -15,10 +18,10 @@ REST_S = 0.2
 
 
 class Tracer:
-    """Stands in for both the camera and the recogniser."""
+    """Stands in for both the camera and the recogniser. With a `camera`, the sides of stacks are really read."""
 
-    def __init__(self, game, seed):
-        self.game, self.lens = game, Lens(seed)
+    def __init__(self, game, seed, camera=None):
+        self.game, self.lens, self._camera = game, Lens(seed), camera
         self._die, self._feet = cache(self._die), cache(self._feet)
 
     def frame(self, t):
@@ -42,14 +45,18 @@ class Tracer:
     def _die(self, die):
         (colour, value), rng = die.face.split(), Random(die.degrees)
         top = self.lens(die.foot, die.storey) + complex(rng.gauss(0, 0.6), rng.gauss(0, 0.6))
-        return Die(
-            top,
-            16 * self.lens.zoom(die.foot, die.storey) * 1j ** (die.degrees / 90),
-            int(value),
-            colour,
-            0.99,
-            die.since,
+        edge = 16 * self.lens.zoom(die.foot, die.storey) * 1j ** (die.degrees / 90)
+        seen = Die(top, edge, int(value), colour, 0.99, die.since)
+        if self._camera and self._is_stacked(die):
+            picture, shift = Pyramid(self._camera.without_hands(die.since)), Parallax(SIZE, abs(edge)).shift(top, 1)
+            return replace(seen, side=side_of(picture, seen, shift))
+        return seen
+
+    def _is_stacked(self, die):
+        under = (
+            card.name.split() for card in self.game.at(die.since)[0] if abs(card.pose(die.since)[0] - die.foot) < 50
         )
+        return any(name[0] == "bomb" and self.game.bombs[int(name[1])].bomb.shape == "stack" for name in under)
 
     def look(self, frame, t):
         (cards, dice, _), hands, pieces, covered = self.game.at(t), self._hands(t), [], set()

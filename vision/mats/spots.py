@@ -10,6 +10,7 @@ from vision import nets
 from vision.dice import WORTH_A_LOOK, guess_dice, is_believable, look_at, reconsidered, usual_edge, zooms_for
 from vision.mats.mat import LOGS
 from vision.mats.parallax import off_line
+from vision.mats.stacks import side_of
 from vision.memory import Memory
 from vision.motion import Motion, grown
 from vision.pixels import Array, Pyramid
@@ -136,3 +137,6 @@ class Spots:
             looks = look_at(picture, [(top, edge, LIKELY) for top in tops], self._recall())
             best = max(looks, key=lambda look: look.evidence)
             self._read(self._add(picture, t, (best.at, best.edge, LIKELY)), picture)
+        for spot in near() if len(tops) > 1 else ():
+            if spot.die and not spot.die.side:
+                spot.die = replace(spot.die, side=side_of(picture, spot.die, tops[1] - tops[0]))

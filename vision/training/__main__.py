@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from tqdm import trange
 
-from vision.training import dice_lessons, lessons, models
+from vision.training import dice_lessons, lessons, models, stack_lessons, tile_lessons
 from vision.training.export import export
 
 CHECKPOINTS = Path("build/checkpoints")
@@ -18,6 +18,9 @@ COURSES: dict[str, tuple[type[models.Net], type[lessons.Lesson]]] = {
     "outliner": (models.Outliner, lessons.Outlining),
     "spotter": (models.Spotter, dice_lessons.Spotting),
     "die_reader": (models.DieReader, dice_lessons.DieReading),
+    "stack_reader": (models.StackReader, stack_lessons.StackReading),
+    "tile_finder": (models.TileFinder, tile_lessons.TileFinding),
+    "tile_reader": (models.TileReader, tile_lessons.TileReading),
 }
 
 

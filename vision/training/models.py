@@ -47,6 +47,11 @@ class Spotter(Finder):
         super().__init__(16, 32, 6)
 
 
+class TileFinder(Finder):
+    def __init__(self) -> None:
+        super().__init__(outputs=6)
+
+
 class Reader(Net):
     """Its features follow its verdict, for `vision.taught` to compare."""
 
@@ -84,6 +89,28 @@ class DieReader(Net):
     def forward(self, image: Tensor) -> Tensor:
         features = self.body(image).flatten(1)
         return torch.cat([self.verdict(features), features], 1)
+
+
+class TileReader(DieReader):
+    def __init__(self) -> None:
+        super().__init__()
+        widths = (3, 20), (20, 40), (40, 64)
+        pairs = (layer for narrow, wide in widths for layer in (_layer(narrow, wide, 2), _layer(wide, wide)))
+        self.body = nn.Sequential(*pairs, _layer(64, 80, 2))
+        self.verdict = _verdict(80 * 18, nets.TILE_PARTS[-1])
+
+
+class StackReader(Net):
+    def __init__(self) -> None:
+        super().__init__()
+        widths = (3, 16), (16, 32), (32, 48)
+        pairs = (layer for narrow, wide in widths for layer in (_layer(narrow, wide, 2), _layer(wide, wide)))
+        self.body = nn.Sequential(*pairs, _layer(48, 48, 2))
+        self.verdict = _verdict(48 * 15, nets.STOREYS * len(nets.LEANS) + len(COLOURS))
+
+    def forward(self, image: Tensor) -> Tensor:
+        verdict: Tensor = self.verdict(self.body(image).flatten(1))
+        return verdict
 
 
 class Outliner(Net):

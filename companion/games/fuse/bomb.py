@@ -92,9 +92,18 @@ class Bomb:
         """The dice that break their space or, failing that, a link. A link is judged once all its dice are down."""
         known = {space: die for space, die in enumerate(load) if die and die != UNSEEN}
         down = (link for link in self.links if all(space in known for space in link.spaces))
-        return {space for space, die in known.items() if die not in self.spaces[space].faces} or {
-            space for link in down if not link.holds([known[i] for i in link.spaces]) for space in link.spaces
-        }
+        return (
+            {space for space, die in known.items() if die not in self.spaces[space].faces}
+            or {space for link in down if not link.holds([known[i] for i in link.spaces]) for space in link.spaces}
+            or {space for buried, die in enumerate(load) if die == UNSEEN for space in self._around(load, buried)}
+        )
+
+    def _around(self, load: Load, buried: int) -> set[int]:
+        """The links' spaces, if no die at all could satisfy those that meet an unseen one."""
+        links = [link for link in self.links if [i for i in link.spaces if load[i] in (None, UNSEEN)] == [buried]]
+        tries = (with_die(load, buried, face) for face in self.spaces[buried].faces)
+        fits = any(all(link.holds([str(tried[i]) for i in link.spaces]) for link in links) for tried in tries)
+        return set() if fits else {space for link in links for space in link.spaces}
 
     def fits(self, load: Load, space: int, die: str) -> bool:
         return space in self.open_spaces(load) and not self.misfits(with_die(load, space, die))

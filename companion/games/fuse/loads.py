@@ -1,7 +1,7 @@
 """Reads what lies on one card.
 
-From above, a stack shows only its top die, and a little further out for each storey. So each way in which the card
-could be filled is weighed: by where dice show, by what lay there before, and by what was rolled and what is owed.
+From above, a stack shows its top die, a little further out for each storey, and a sliver of its side. So each way in
+which the card could be filled is weighed: by what shows, by what lay there before, and by what was rolled and is owed.
 The weights are surprises, the negative logarithms of rough chances.
 """
 
@@ -13,11 +13,12 @@ from itertools import product
 
 from companion.games.fuse import faces
 from companion.games.fuse.bomb import Bomb, Load
-from companion.games.fuse.dice import UNSEEN, shows
+from companion.games.fuse.dice import UNSEEN, colour_of, shows
 from companion.games.fuse.state import Ship
 from vision.mats.mat import EDGE, LENGTH
 from vision.mats.parallax import Parallax, off_line
-from vision.scene import SURE, Die, Piece
+from vision.mats.stacks import heights
+from vision.scene import COLOURS, SURE, Die, Piece, Side
 
 ROLLED, NOT_ROLLED, WRONG = 0.5, 3, 3  # a new die
 BURIED, BURIED_MISSED, BURIED_UNROLLED = 2, 3.5, 5.5  # one that was put down and built on under one hand
@@ -28,6 +29,7 @@ NUDGED, MISREAD, OVERLOOKED = 2.5, 3.5, 4  # one that has stayed
 FOOT_SHOWS, FOOT_COVERED = 15, 4  # a space that does not look as it should
 SIDE, STRAY = 2.5, 9  # a die that shows where there should be the side of a stack, or nothing
 LEAST_CHANCE = 0.002
+LEAST_HEIGHT, LEAST_BENEATH = 0.002, 0.05  # however sure the reader of a stack's side is
 REACH, STILL = 0.8, 0.1  # in edges: how far off its place a die may lie, and how far it may seem to move
 STACKED = 0.7  # people lay a die on dice more exactly than on a card
 
@@ -69,6 +71,7 @@ class Evidence:
 
     def __post_init__(self) -> None:
         self.bomb = self.ship.bomb(self.card)
+        self._flagged = self.bomb.misfits(self.load)
         self.edge = self.piece.length * EDGE / LENGTH
         self._chances = {die: faces.chances(die) for die in self.dice}
         self._lay = {
@@ -86,7 +89,29 @@ class Evidence:
 
     def _gone(self, space: int) -> float:
         die = self.load[space]
-        return 0 if not die else OWED if shows(die, self._owed) or space in self.bomb.misfits(self.load) else NOT_OWED
+        return 0 if not die else OWED if shows(die, self._owed) or space in self._flagged else NOT_OWED
+
+    def _side(self, space: int, die: Die) -> Side | None:
+        """Of a stack whose top has not been seen there before."""
+        stayed = space in self._lay and die.is_posed_as(self._lay[space], STILL)
+        return die.side if self.bomb.shape == "stack" and not stayed else None
+
+    def _as_high_as(self, space: int, die: Die) -> float:
+        if not (side := self._side(space, die)):
+            return 0
+        fits = heights(side, abs(self.parallax.shift(self._feet[space], 1)) / self.edge)
+        return -math.log(max(fits[min(self.bomb.storey(space), len(fits)) - 1], LEAST_HEIGHT))
+
+    def _beneath(self, space: int, tops: Mapping[int, Die], options: Options) -> Options:
+        """Weighed by the colour that shows below the top die."""
+        sides = (self._side(top, die) for top, die in tops.items() if space in self.bomb.under[top])
+        if not (side := next(sides, None)):
+            return options
+        fits = dict(zip(COLOURS, (side.beneath / side.beneath.max()).tolist(), strict=True))
+        return [
+            (cost if face == UNSEEN else cost - math.log(max(fits[colour_of(face)], LEAST_BENEATH)), face)
+            for cost, face in options
+        ]
 
     def _as_shown(self, space: int, die: Die) -> Options:
         under, was, chances = self.bomb.under[space], self.load[space], self._chances[die]
@@ -115,7 +140,7 @@ class Evidence:
         guesses = [(BURIED, face) for face in sorted({*self.in_hand} & {*self.bomb.spaces[space].faces})]
         # A roll that was partly missed leaves dice unaccounted for, and a false alarm is likeliest a miscounted stack.
         missed = self.ship.to_draw and self.ship.setup.dice_each > 1
-        likely = missed or self.bomb.misfits(self.load) or UNSEEN in self.load
+        likely = missed or self._flagged or UNSEEN in self.load
         return [*guesses, (BURIED_MISSED if likely else BURIED_UNROLLED, UNSEEN)]
 
     def _matched(self, spaces: list[int]) -> dict[int, Die]:
@@ -148,24 +173,28 @@ class Evidence:
             if bool(pattern[space]) != taken:
                 excused = leans_over(self._feet[space]) if taken else space in tops
                 surprise += (FOOT_COVERED if taken else FOOT_SHOWS) * (0.2 if excused else 1)
-        if surprise > to_beat:
+        if surprise > to_beat or (surprise := surprise + sum(map(self._as_high_as, tops, tops.values()))) > to_beat:
             return
-        options = [self._as_shown(s, tops[s]) if s in tops else self._as_hidden(s, s not in exposed) for s in filled]
+        options = [
+            self._as_shown(s, tops[s]) if s in tops else self._beneath(s, tops, self._as_hidden(s, s not in exposed))
+            for s in filled
+        ]
         guessed = {space for space in filled if space not in tops and not self.load[space]}
         for choice in product(*options):
+            if (total := surprise + sum(cost for cost, _ in choice)) > to_beat + 1e-9:
+                continue
             dice = dict(zip(filled, (face for _, face in choice), strict=True))
             load = tuple(dice.get(space) for space in range(len(pattern)))
-            wrong = bomb.misfits(load) - bomb.misfits(self.load)
+            wrong = bomb.misfits(load) - self._flagged
             blame = WRONG * bool(wrong) + ON_A_GUESS * bool(wrong & guessed)
-            yield Reading(surprise + sum(cost for cost, _ in choice) + blame, load, tops, strays)
+            yield Reading(total + blame, load, tops, strays)
 
     def was_cleared(self, reading: Reading) -> bool:
         """Whether these are likelier new dice on a card that nobody saw bare."""
-        flagged = self.bomb.misfits(self.load)
-        cleared = OWED if flagged else CLEARED
+        cleared = OWED if self._flagged else CLEARED
         # A lone die that is swapped needs no clearing, and a doubtful one may be half under a finger.
         is_plain = any(reading.load) and all(die.confidence >= SURE for die in self.dice)
-        if reading.surprise < cleared or not is_plain or (sum(map(bool, self.load)) < 2 and not flagged):
+        if reading.surprise < cleared or not is_plain or (sum(map(bool, self.load)) < 2 and not self._flagged):
             return False
         return replace(self, load=self.bomb.bare).reading().surprise + cleared < reading.surprise
 
