@@ -6,7 +6,6 @@ from companion.table import Table
 from hardware.panel import Glow, Press
 
 DOUBLE_PRESS_S = 1
-SAME_TURN_S = 5  # a press this soon after the game has moved on is someone asking for what has just been done
 
 Action = Callable[[], None]
 
@@ -50,6 +49,7 @@ class Buttons:
         if referee.paused:
             return lambda: referee.pause(False)
         move = match.game.button(match.state)
-        if not move or (match.game.can_take_back(move) and table.now() - referee.moved_on_at < SAME_TURN_S):
+        is_late = table.now() - referee.moved_on_at < match.game.late_press_s(match.state)
+        if not move or (match.game.can_take_back(move) and is_late):
             return None
         return lambda: referee.play(move, "button")

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from hardware.panel import Panel, Sound
-from vision.mats.mat import Deck
+from vision.lookout import PLAYING_CARDS, Sought
 from vision.render.table import Card
 from vision.scene import Piece, Scene
 
@@ -129,6 +129,10 @@ class Game(Protocol[State]):
     def button(self, state: State) -> Move | None:
         return None
 
+    def late_press_s(self, state: State) -> float:
+        """A press this soon after the game has moved on is someone asking for what has just been done."""
+        return 5
+
     def can_take_back(self, move: Move) -> bool: ...
 
     def restate(self, state: State, step: Step) -> list[Move]:
@@ -157,9 +161,9 @@ class Game(Protocol[State]):
     def is_watched(self, setup: Setup) -> bool:
         return True
 
-    def mats(self, setup: Setup) -> Deck | None:
-        """The cards that dice are put on. None in a game of cards alone."""
-        return None
+    def sought(self, setup: Setup) -> Sought:
+        """The kind of pieces that the camera should look for."""
+        return PLAYING_CARDS
 
     def box(self, setup: Setup) -> str | None:
         """The set of printed cards that the camera should look for."""

@@ -110,8 +110,11 @@ class Journal:
         with self._db:
             self._db.execute("REPLACE INTO evening VALUES (1, ?)", (evening,))
 
-    def last_game(self) -> StoredGame | None:
-        row = self._db.execute("SELECT id, game, setup, seconds_left, closed FROM games ORDER BY id DESC").fetchone()
+    def last_game(self, name: str | None = None) -> StoredGame | None:
+        row = self._db.execute(
+            "SELECT id, game, setup, seconds_left, closed FROM games WHERE game = coalesce(?, game) ORDER BY id DESC",
+            (name,),
+        ).fetchone()
         if not row:
             return None
         id_, game, setup, seconds_left, closed = row

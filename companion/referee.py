@@ -13,7 +13,7 @@ from companion.journal import Journal, Logged, StoredGame
 from companion.match import Match
 from companion.records import RefusalError, require
 from hardware.panel import TUNES, Cue, Panel, Sound
-from vision.mats.mat import Deck
+from vision.lookout import PLAYING_CARDS, Sought
 from vision.scene import Piece, Scene
 
 CHECKPOINT_S = 3
@@ -34,7 +34,8 @@ class Referee:
         self.closed = True
         self.clock, self.paused = Clock(), False
         self.faulted = False  # whether the pause is the companion's own
-        self._mats: Deck | None = None
+        self._sought: Sought = PLAYING_CARDS
+        self._latest: dict[str, Match | None] = {}
         self.cue: Cue | None = None
         self.scene: Scene | None = None
         self.follower: Follower[Any] | None = None
@@ -65,8 +66,17 @@ class Referee:
     def box(self) -> str | None:
         return match.game.box(match.setup) if (match := self.match) else None
 
-    def mats(self) -> Deck | None:
-        return self._mats if self.match else None
+    def sought(self) -> Sought:
+        return self._sought if self.match else PLAYING_CARDS
+
+    def latest(self, name: str) -> Match | None:
+        """Of that game, whatever has been played since. The next one takes its options and progress from it."""
+        if self.last and self.last.name == name:
+            return self.last
+        if name not in self._latest:
+            stored = self._journal.last_game(name)
+            self._latest[name] = Match.restore(stored, self.games[name]) if stored else None
+        return self._latest[name]
 
     def log(self, game: str) -> list[Logged]:
         return self._journal.log(game)
@@ -89,7 +99,8 @@ class Referee:
         self.last, self.closed = match, False
         self.clock, self.paused, self.moved_on_at = Clock(seconds), False, -float("inf")
         self.follower, self.question, self.notices = match.game.follower(), None, ()
-        self._pieces, self._mats, self.faulted = {}, match.game.mats(match.setup), False
+        self._pieces, self._sought, self.faulted = {}, match.game.sought(match.setup), False
+        self._latest.pop(match.name, None)
 
     def start(self, name: str, options: object, names: dict[int, str], rng: Random) -> None:
         game = self.games[name]

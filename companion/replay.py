@@ -64,7 +64,7 @@ def replay(folder: Path) -> Iterator[Replayed]:
     games = {name: game(None) for name, game in GAMES.items()}
     t, untaught, load = 0.0, Taught(), lru_cache(1)(load_photo)
     referee = Referee(Journal(), games, lambda: t)
-    lookout = Lookout(lambda: untaught.memory_for(referee.box()), lambda: referee.mats())
+    lookout = Lookout(lambda: untaught.memory_for(referee.box()), lambda: referee.sought())
     stored: StoredGame | None = None
     for line in [*_lines(folder), {"t": 0, "end": True}]:
         if "frame" in line:

@@ -68,7 +68,7 @@ def running(
         if source:
             filmed = recorder.filming(source) if recorder else source
             referee = table.referee
-            eye = Eye(filmed, service.see, memory=lambda: taught.memory_for(referee.box()), mats=referee.mats)
+            eye = Eye(filmed, service.see, memory=lambda: taught.memory_for(referee.box()), sought=referee.sought)
             service.eye = parts.enter_context(eye)
 
         parts.enter_context(serving(create_app(service, settings.hosts, settings.language), listener))

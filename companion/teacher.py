@@ -1,4 +1,4 @@
-"""Lessons on the owner's own deck, dice and printed cards, and what corrections in play add to them."""
+"""Lessons on the owner's own deck, dice, tiles and printed cards, and what corrections in play add to them."""
 
 import logging
 import sqlite3
@@ -11,12 +11,22 @@ from companion.records import RefusalError, require
 from vision import boxes
 from vision.pixels import Array
 from vision.scene import Piece, Scene
-from vision.showing import DECK_LESSONS, DICE_LESSONS, Shown, cards_shown, dice_shown, prints_shown
+from vision.showing import (
+    DECK_LESSONS,
+    DICE_LESSONS,
+    TILE_LESSONS,
+    Shown,
+    cards_shown,
+    dice_shown,
+    prints_shown,
+    tiles_shown,
+)
 from vision.taught import PLAY, Taught
 
 log = logging.getLogger(__name__)
 
-COURSES = {"deck": DECK_LESSONS, "dice": DICE_LESSONS} | {box: tuple(lessons) for box, lessons in boxes.LESSONS.items()}
+COURSES = {"deck": DECK_LESSONS, "dice": DICE_LESSONS, "bomb-busters": tuple(TILE_LESSONS)}
+COURSES |= {box: tuple(lessons) for box, lessons in boxes.LESSONS.items()}
 COURSE_OF = {lesson: course for course, lessons in COURSES.items() for lesson in lessons}
 
 
@@ -35,6 +45,8 @@ class Teacher:
         frame, scene = self._open_view()
         if lesson in DICE_LESSONS:
             return scene, dice_shown(frame, lesson, self._taught.memory)
+        if lesson in TILE_LESSONS:
+            return scene, tiles_shown(frame, lesson, self._taught.memory)
         if lesson in boxes.CARDS_OF:
             return scene, prints_shown(frame, lesson, self._taught.memory_for(COURSE_OF[lesson]))
         widths = [piece.width for piece in scene.pieces]

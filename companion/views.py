@@ -7,9 +7,10 @@ from companion.game import View
 from companion.referee import Referee, question_id
 from companion.table import Table
 from hardware.panel import TUNES
+from vision.lookout import WIRE_TILES
 from vision.scene import Scene
 
-NARROWEST_CARD = 80  # pixels
+NARROWEST_CARD, NARROWEST_TILE = 80, 24  # pixels
 DARK, GLARE = 0.35, 0.04
 
 
@@ -62,7 +63,7 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False) -
         "played": last.name if last else None,
         "game": match.game.view(match.state, match.steps, me) if match else None,
         "offers": {
-            name: game.offer(last.state if last and last.name == name else None, evening.ids)
+            name: game.offer(latest.state if (latest := referee.latest(name)) else None, evening.ids)
             for name, game in referee.games.items()
         },
         "clock": {"seconds": math.ceil(seconds), "paused": referee.paused} if match and seconds is not None else None,
@@ -80,11 +81,11 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False) -
     }
 
 
-def _advice(scene: Scene, width: float | None) -> list[str]:
+def _advice(scene: Scene, width: float | None, of_tiles: bool) -> list[str]:
     corners = (corner for piece in scene.pieces for corner in piece.corners)
     troubles = {
-        "no_cards": not width and not scene.dice,
-        "too_far": width and width < NARROWEST_CARD,
+        "no_cards": not (width or scene.dice or of_tiles),
+        "too_far": width and width < (NARROWEST_TILE if of_tiles else NARROWEST_CARD),
         "too_near": width and width * 12 > max(scene.size),  # level 4's row and the fuse take twelve widths
         "too_dark": scene.light < DARK,
         "glare": scene.glare > GLARE,
@@ -99,6 +100,7 @@ def camera_view(table: Table) -> View | None:
         return None
     layout, secret = _layout(table.referee) or {}, bool(table.referee.keepers())
     width = median(piece.width for piece in scene.pieces) if scene.pieces else None
+    of_tiles = table.referee.sought() == WIRE_TILES
 
     def xy(place: complex) -> tuple[int, int]:
         return round(place.real), round(place.imag)
@@ -107,7 +109,8 @@ def camera_view(table: Table) -> View | None:
         "size": scene.size,
         "live": not secret,
         "card_width": round(width or 0),
-        "advice": _advice(scene, width),
+        "of_tiles": of_tiles,
+        "advice": _advice(scene, width, of_tiles),
         "numbered": [xy(place) for place in layout.get("numbered", ())],
         "pieces": [
             {

@@ -11,8 +11,7 @@ import cv2
 
 from vision.cameras import Camera
 from vision.files import UnreadableError
-from vision.lookout import Lookout
-from vision.mats.mat import Deck
+from vision.lookout import PLAYING_CARDS, Lookout, Sought
 from vision.memory import NOTHING, Memory
 from vision.pixels import Array, scaled
 from vision.scene import Scene
@@ -30,10 +29,10 @@ class Eye:
         wanted: Callable[[], bool] = lambda: True,
         retry_s: float = 2,
         memory: Callable[[], Memory] = lambda: NOTHING,
-        mats: Callable[[], Deck | None] = lambda: None,
+        sought: Callable[[], Sought] = lambda: PLAYING_CARDS,
     ) -> None:
         self._camera, self._report, self._wanted, self._retry_s = camera, report, wanted, retry_s
-        self._memory, self._mats = memory, mats
+        self._memory, self._sought = memory, sought
         self._newest: tuple[Array, float] | None = None
         self._fresh, self._stopped = threading.Event(), threading.Event()
         self._threads = [threading.Thread(target=work, daemon=True) for work in (self._grab, self._read)]
@@ -79,7 +78,7 @@ class Eye:
             self._stopped.wait(self._retry_s)
 
     def _read(self) -> None:
-        lookout = Lookout(self._memory, self._mats)
+        lookout = Lookout(self._memory, self._sought)
         while self._fresh.wait() and not self._stopped.is_set():
             self._fresh.clear()
             newest = self._newest if self._wanted() else None
@@ -90,4 +89,4 @@ class Eye:
                 newest = None
                 self._stopped.wait(self._retry_s)
             if not newest:
-                lookout = Lookout(self._memory, self._mats)
+                lookout = Lookout(self._memory, self._sought)

@@ -1,24 +1,32 @@
 """Watches a table in the way that its game needs."""
 
 from collections.abc import Callable
+from typing import Final, Literal
 
 from vision.mats.mat import Deck
 from vision.mats.tracker import MatTracker
 from vision.memory import Memory
 from vision.pixels import Array
 from vision.scene import Scene
+from vision.tile_tracker import TileTracker
 from vision.tracker import Tracker
+
+PLAYING_CARDS: Final = "playing cards"
+WIRE_TILES: Final = "wire tiles"
+Sought = Deck | Literal["playing cards", "wire tiles"]  # a deck is of cards that dice are put on
 
 
 class Lookout:
-    """`mats` gives the deck that dice are put on, or None for a game of cards."""
-
-    def __init__(self, memory: Callable[[], Memory], mats: Callable[[], Deck | None]) -> None:
-        self._memory, self._mats = memory, mats
-        self._deck: Deck | None = None
-        self._tracker: Tracker | MatTracker = Tracker(memory)
+    def __init__(self, memory: Callable[[], Memory], sought: Callable[[], Sought]) -> None:
+        self._memory, self._ask = memory, sought
+        self._sought: Sought = PLAYING_CARDS
+        self._tracker: Tracker | MatTracker | TileTracker = Tracker(memory)
 
     def look(self, frame: Array, t: float) -> Scene:
-        if (deck := self._mats()) is not self._deck:
-            self._deck, self._tracker = deck, MatTracker(deck, self._memory) if deck else Tracker(self._memory)
+        if (sought := self._ask()) != self._sought:
+            self._sought = sought
+            if isinstance(sought, str):
+                self._tracker = (TileTracker if sought == WIRE_TILES else Tracker)(self._memory)
+            else:
+                self._tracker = MatTracker(sought, self._memory)
         return self._tracker.look(frame, t)

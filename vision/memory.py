@@ -21,8 +21,9 @@ TRAITS = {
     "suit": ("reader", 1, SUITS),
     "value": ("die_reader", 0, tuple("123456")),
     "colour": ("die_reader", 1, COLOURS),
+    "piece": ("tile_reader", 0, nets.TILE_LABELS),
 }
-PARTS = {"reader": nets.READER_PARTS, "die_reader": nets.DIE_PARTS}
+PARTS = {"reader": nets.READER_PARTS, "die_reader": nets.DIE_PARTS, "tile_reader": nets.TILE_PARTS}
 VIEWS = 4  # of each example
 MARGIN = 8  # by which the right name should lead, in log odds
 SHARPNESS = 3  # how fast likeness fades

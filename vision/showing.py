@@ -14,11 +14,13 @@ from vision.memory import Memory
 from vision.outlines import find_outlines
 from vision.pixels import Array, Pyramid, first_of_each
 from vision.rectangles import find_rectangles
-from vision.scene import COLOURS, JOKER, RANKS, SUITS, SURE, Piece
+from vision.scene import COLOURS, JOKER, RANKS, SUITS, SURE, TILES, TOKENS, Piece
 from vision.survey import FINDER_WIDTHS
+from vision.tiles import guess_tiles, look_twice, without_overlaps
 
 DECK_LESSONS = *SUITS, JOKER
 DICE_LESSONS = *"123456", *COLOURS[:-1]
+TILE_LESSONS = {"tiles": TILES, "tokens": TOKENS}
 PRINT_WIDTH = 128  # as a printed card is stored
 MOST_PIECES = {JOKER: 4} | dict.fromkeys(DICE_LESSONS, 30)
 
@@ -96,17 +98,38 @@ def cards_shown(frame: Array, lesson: str, card_width: float, memory: Memory) ->
     ]
 
 
+def _from_the_longer_row(cards: list[Piece], count: int) -> list[Piece]:
+    """Nothing on them can be read yet, so only the longer of two rows tells which is the first."""
+    rows = max(_either_way(cards), key=lambda rows: len(rows[0])) if len(cards) == count else []
+    return [*rows[0], *rows[1]] if len(rows) == 2 and len(rows[0]) != len(rows[1]) else []
+
+
+def tiles_shown(frame: Array, lesson: str, memory: Memory) -> list[Shown]:
+    picture, names = Pyramid(frame), TILE_LESSONS[lesson]
+    looks = look_twice(picture, guess_tiles(picture, max(frame.shape)), memory)
+    # The reader may refuse a design that it has never seen, so the finder's word counts too.
+    pieces = without_overlaps([look.piece for look in looks if look.chance > 0.5 or look.found > 0.6])
+    named = dict(zip(_from_the_longer_row(pieces, len(names)), names, strict=False))
+    return [
+        Shown(
+            piece.corners,
+            named.get(piece),
+            [*piece.glimpses],
+            piece.card == named.get(piece) and piece.confidence >= SURE,
+        )
+        for piece in pieces
+    ]
+
+
 def prints_shown(frame: Array, lesson: str, memory: Memory) -> list[Shown]:
-    """Nothing on them can be read yet, so only the longer row tells which is the first."""
     picture, names = Pyramid(frame), CARDS_OF[lesson]
     cards = find_rectangles(picture)  # the outliner knows playing cards only
-    rows = max(_either_way(cards), key=lambda rows: len(rows[0])) if len(cards) == len(names) else []
-    if len(rows) != 2 or len(rows[0]) == len(rows[1]):
+    if not (ordered := _from_the_longer_row(cards, len(names))):
         return [Shown(card.corners, None, [], False) for card in cards]
     aspect = median(card.length / card.width for card in cards)
     found = memory.prints.at(picture, cards) if memory.prints else []
     shown = []
-    for name, card in zip(names, (*rows[0], *rows[1]), strict=True):
+    for name, card in zip(names, ordered, strict=True):
         known = any(p.card == name and p.confidence >= SURE and abs(p.at - card.at) < card.width / 2 for p in found)
         glimpse = cut(picture, card, PRINT_WIDTH, round(PRINT_WIDTH * aspect))
         shown.append(Shown(card.corners, name, [glimpse], known))

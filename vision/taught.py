@@ -36,12 +36,12 @@ class TaughtError(Exception):
 
 
 def _traits(lesson: str, name: str) -> list[tuple[str, str]]:
-    """A name is a card, or just a suit, a die's value or a die's colour."""
+    """A name is a card, just a suit, a die's value or colour, or a tile or token."""
     if lesson in boxes.CARDS_OF:
         return [(PRINT, name)]
     if name in CARDS:
         return [("rank", JOKER)] if name == JOKER else [("rank", name[:-1]), ("suit", name[-1])]
-    return [(trait, name) for trait in ("suit", "value", "colour") if name in TRAITS[trait][2]]
+    return [(trait, name) for trait in ("suit", "value", "colour", "piece") if name in TRAITS[trait][2]]
 
 
 class Taught:

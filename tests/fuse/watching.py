@@ -93,7 +93,7 @@ def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None
     table = Table(Journal(), {"fuse": fuse}, lambda: now)
     referee, options = table.referee, game.setup.model_dump(include={"way", "level", "variants"}) | {"deck": deck}
     referee.start("fuse", options, dict.fromkeys(ids, ""), Random())
-    watched, lookout, told = Watched(game, referee), lookout or Lookout(lambda: NOTHING, referee.mats), 0
+    watched, lookout, told = Watched(game, referee), lookout or Lookout(lambda: NOTHING, referee.sought), 0
     while not watched.ship.outcome and now < (until or game.over + 6):
         t = int(now * FPS + 1e-6) / FPS
         frame = camera.frame(t)

@@ -93,7 +93,7 @@ class Fuse(Game[Ship]):
     def is_watched(self, setup: Setup) -> bool:
         return setup.way != "clock"
 
-    def mats(self, setup: Setup) -> Deck:
+    def sought(self, setup: Setup) -> Deck:
         if setup.way != "referee":
             return NoMats()
         return prints.coded(setup.bombs) if setup.deck == "printed" else prints.pictured(self._box.cards(), setup.bombs)
