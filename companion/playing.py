@@ -82,8 +82,8 @@ def _level(name: str, level: str | None) -> dict[str, object]:
     """As the game's options name it."""
     if level is None:
         return {}
-    if name == "explosiv":
-        raise click.UsageError("--level does not belong to explosiv")
+    if name not in ("defuse", "fuse"):
+        raise click.UsageError(f"--level does not belong to {name}")
     level = level.strip().lower()
     if name == "defuse":
         return {"number": int(level) if level.isdecimal() and len(level) < 9 else -1}
@@ -99,14 +99,26 @@ def _level(name: str, level: str | None) -> dict[str, object]:
 @click.option("--seed", type=int, default=0, show_default=True)
 @click.option("--players", type=click.IntRange(1, 5), default=2, show_default=True)
 @click.option("--level", help="Defuse!: a number. FUSE: training to insane. Default: the easiest.")
+@click.option("--mission", type=click.IntRange(1, 99), help="Bomb Busters. Default: 1.")
 @own_data_option
 @json_option
 def simulate(
-    name: str, games: int, seed: int, players: int, level: str | None, data: Path | None, as_json: bool
+    name: str,
+    games: int,
+    seed: int,
+    players: int,
+    level: str | None,
+    mission: int | None,
+    data: Path | None,
+    as_json: bool,
 ) -> None:
-    """Play whole games, and count the first seat's wins. FUSE has a plain bot; the others move at random."""
-    game, options, rng, wins = GAMES[name](data), _level(name, level), Random(seed), 0
-    causes = {"stale": f"there is no level {level}", "deck_too_small": "the deck has too few bombs for that game"}
+    """Play whole games, and count the first seat's wins. FUSE and Bomb Busters have plain bots."""
+    if mission and name != "bomb-busters":
+        raise click.UsageError(f"--mission does not belong to {name}")
+    game, rng, wins = GAMES[name](data), Random(seed), 0
+    options = _level(name, level) | ({"number": mission} if mission else {})
+    missing = f"there is no mission {mission}" if mission else f"there is no level {level}"
+    causes = {"stale": missing, "deck_too_small": "the deck has too few bombs for that game"}
     for _ in trange(games, unit="game", disable=None, leave=False):
         try:
             match = simulation.dealt(name, game, players, rng, options)
@@ -117,20 +129,28 @@ def simulate(
         wins += 1 in game.winners(simulation.played_out(match, rng).state)
     if name == "fuse":
         play, words = "plain", f"The team won {wins} of {games} games, at {TURN_S} seconds a turn."
+    elif name == "bomb-busters":
+        play, words = "plain", f"The team won {wins} of {games} missions."
     else:
         play, words = "random", f"The first seat won {wins} of {games} games of random legal moves."
     click.echo(json.dumps({"games": games, "wins": wins, "play": play}) if as_json else words)
 
 
 @click.command("print")
-@click.argument("name", metavar="GAME", type=click.Choice(["explosiv", "fuse"]))
+@click.argument("name", metavar="GAME", type=click.Choice(["explosiv", "fuse", "bomb-busters"]))
 @click.argument("path", metavar="PDF", type=FILE)
 @paper_option
 @data_option
 def print_(name: str, path: Path, paper: str, data: Path) -> None:
-    """Write a game's print-and-play cards as a PDF."""
+    """Write a game's print-and-play cards or tiles as a PDF."""
     # The running table need not load a PDF library.
+    from companion.games.bomb_busters.printing import tiles_pdf
     from companion.games.explosiv.printing import cards_pdf as explosiv_pdf
     from companion.games.fuse.printing import cards_pdf as fuse_pdf
 
-    reports.save_pdf(fuse_pdf(load_deck(data), paper) if name == "fuse" else explosiv_pdf(load_pile(data), paper), path)
+    pdfs = {
+        "explosiv": lambda: explosiv_pdf(load_pile(data), paper),
+        "fuse": lambda: fuse_pdf(load_deck(data), paper),
+        "bomb-busters": lambda: tiles_pdf(paper),
+    }
+    reports.save_pdf(pdfs[name](), path)

@@ -7,6 +7,7 @@ from flask import Blueprint, Flask, redirect, request
 from flask.typing import ResponseReturnValue
 
 from web import guard, visit
+from web.bomb_busters import bomb_busters
 from web.camera import camera
 from web.fuse import fuse
 from web.protocol import Table
@@ -51,6 +52,6 @@ def create_app(table: Table, hosts: Sequence[str] = (), language: str = "auto") 
     app.before_request(lambda: guard.check_request(hosts))
     app.after_request(guard.add_headers)
     app.register_error_handler(RecursionError, lambda _: ("That JSON is nested too deeply.", 400))
-    for blueprint in door, screens, camera, teach, fuse, tryout:
+    for blueprint in door, screens, camera, teach, fuse, bomb_busters, tryout:
         app.register_blueprint(blueprint)
     return app

@@ -21,6 +21,7 @@ OPTIONS = {
     "defuse": [{"number": 4, "dealer": "expert", "variants": ["hard_mode", "safety_pin", "silent_defusers"]}],
     "explosiv": [{"deck": "box", "games": 2, "variants": ["longest_line"]}],
     "fuse": [{"way": "referee", "variants": ["six_pointers", "must_take", "short_draw"]}, {"way": "clock"}],
+    "bomb-busters": [{"number": 8}, {"way": "box", "number": 8}, {"number": 0, "yellow": "3", "dial": 6, "minutes": 5}],
 }
 
 each_game = pytest.mark.parametrize("name", GAMES)
@@ -119,7 +120,7 @@ def public(match):
 @each_game
 def test_another_shuffle_shows_the_same_until_the_rules_reveal_it(name):
     game, compared = GAMES[name](None), 0
-    for seed in range(20):
+    for seed in range(35):
         rng = Random(seed)
         match, other = (simulation.dealt(name, game, 3, rng, {}) for _ in range(2))
         twin = match._with([other.steps[0], *match.steps[1:]])  # the first step holds the shuffle

@@ -1,6 +1,7 @@
 // Keeps a kiosk or a phone in step with the table, and sends its taps.
 
 import "./camera.js";
+import "./picking.js";
 import { closeSheets, showSwitches } from "./controls.js";
 import { morph } from "./morph.js";
 import { play, say } from "./sound.js";
@@ -99,7 +100,7 @@ async function send(tap) {
 // Checkboxes, and fields named like "suits.1", make lists.
 function fields(form) {
   const values = {};
-  for (const { name, type, value, checked } of form.querySelectorAll("input")) {
+  for (const { name, type, value, checked } of form.querySelectorAll("input[name]")) {
     const [key, place] = name.split(".");
     if (["radio", "checkbox"].includes(type) && !checked) continue;
     values[key] = place || type === "checkbox" ? [...(values[key] ?? []), value] : value;

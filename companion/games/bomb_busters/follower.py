@@ -1,0 +1,74 @@
+"""Turns the tiles and tokens that people lay down into moves. It never sees a wire that is still on its stand."""
+
+from collections.abc import Iterator
+
+from companion.game import Finding, Notice, Proposal, Question, View
+from companion.games.bomb_busters import cuts
+from companion.games.bomb_busters import moves as m
+from companion.games.bomb_busters.rows import FAR, FITS, Rows
+from companion.games.bomb_busters.sightings import Sighting, Sightings
+from companion.games.bomb_busters.state import Bomb
+from companion.games.bomb_busters.tokens import Tokens
+from companion.games.bomb_busters.wires import RED
+from vision.scene import Scene
+
+LONELY_S = 12  # for the second tile of a pair
+
+
+class Follower:
+    def __init__(self) -> None:
+        self._sightings = Sightings()
+        self._tokens = Tokens(self._sightings)
+        self._rows: Rows | None = None
+
+    def look(self, scene: Scene, state: Bomb) -> None:
+        self._sightings.look(scene)
+        self._tokens.look(scene.t, state)
+
+    def _tapped_already(self, bomb: Bomb, rows: Rows, new: list[Sighting]) -> Iterator[Finding]:
+        for seen in (seen for seen in new if seen.kind == "tile" or self._tokens.may_be_the_tapped_one(seen, rows)):
+            owners = rows.owners(seen.lying())
+            # People know best whose it is, if they have undone the camera's word or it has none to give.
+            anyones = owners[0][0] > FITS or seen.is_dismissed(bomb)
+            for player in [player for _, player in owners] if anyones else rows.likely_owners(seen.lying()):
+                if bomb.awaited(seen.lying(player)) is not None:
+                    yield Proposal(m.Locate(piece=seen.lying(player)))
+
+    def _findings(self, bomb: Bomb) -> Iterator[Finding]:
+        if not (self._rows and self._rows.are_of(bomb)):
+            self._rows = Rows(bomb, complex(*self._sightings.scene.size) / 2)
+        rows, t = self._rows, self._sightings.scene.t
+        if bomb.opening:
+            yield from self._tokens.open(bomb, rows)
+            return
+        new, missing = self._sightings.new(bomb)
+        # Tiles that this mission does not use may lie face up beside it.
+        new = [seen for seen in new if seen.kind == "token" or seen.landed > self._tokens.unconfirmed_at]
+        new = [seen for seen in new if rows.owners(seen.lying())[0][0] < 2 * FAR]
+        yield from self._tapped_already(bomb, rows, new)
+        yield from cuts.reds(bomb, rows, [seen for seen in new if seen.value == RED and bomb.uncut(RED)])
+        live = [seen for seen in new if seen.value != RED and not seen.is_dismissed(bomb)]
+        for seen in live:  # in the order in which they were laid, which for a cut is its second tile's
+            alike = [other for other in live if other.is_like(seen)]
+            if seen.kind == "token":
+                yield from self._tokens.miss(bomb, rows, seen, missing)
+            elif alike[1:2] == [seen]:
+                yield from cuts.cut(bomb, rows, alike, t)
+            elif alike == [seen] and t - seen.landed > LONELY_S and rows.owners(seen.lying())[0][0] < FAR:
+                yield Notice("lone_tile")
+        if any(seen.kind == "tile" and seen.value != RED and seen not in live for seen in new):
+            yield Notice("tile_does_not_count")
+
+    def findings(self, state: Bomb) -> list[Finding]:
+        """Up to the first question, since whose turn it is next depends on the answer."""
+        found: list[Finding] = []
+        for finding in () if state.setup.pi_deals or state.outcome else self._findings(state):
+            found.append(finding)
+            if isinstance(finding, Question):
+                break
+        return found
+
+    def view(self, state: Bomb) -> View:
+        known = [seen.at for seen in self._sightings.all if any(seen.off(piece) < 0.5 for piece in state.lying)]
+        tokens = self._tokens.opening_ones(state) if state.opening else ()
+        return {"found": {"tokens": len(tokens)}, "numbered": (), "public": known}

@@ -1,0 +1,138 @@
+"""Bomb Busters as the table sees it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from pydantic import TypeAdapter
+
+from companion.game import Game, Step, View
+from companion.games.bomb_busters import bot, dealing, drama, rules, views
+from companion.games.bomb_busters import moves as m
+from companion.games.bomb_busters.equipment import OWN_TURN
+from companion.games.bomb_busters.follower import Follower
+from companion.games.bomb_busters.missions import Mission, load_missions
+from companion.games.bomb_busters.setup import FEWEST_PLAYERS, FREE_PLAY, MOST_PLAYERS, Options, Setup
+from companion.games.bomb_busters.state import Bomb, evolve, start
+from companion.records import require
+from vision.lookout import WIRE_TILES, Sought
+from vision.render.table import Card
+
+MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
+EVENTS: TypeAdapter[m.Event] = TypeAdapter(m.Event)
+
+
+class BombBusters(Game[Bomb]):
+    parse_setup = staticmethod(Setup.model_validate)
+    parse_move = staticmethod(MOVES.validate_python)
+    parse_event = staticmethod(EVENTS.validate_python)
+    start = staticmethod(start)
+    deal = staticmethod(dealing.deal)
+    decide = staticmethod(rules.decide)
+    evolve = staticmethod(evolve)
+    amends = staticmethod(rules.amends)
+    random_move = staticmethod(bot.move)
+    panel = staticmethod(drama.panel)
+    sound = staticmethod(drama.sound)
+    follower = staticmethod(Follower)
+
+    def __init__(self, data: Path | None) -> None:
+        self.missions = load_missions(data)
+
+    def _after(self, last: Bomb, players: Sequence[int]) -> Options:
+        """On to the next mission after a win, and a new captain after every attempt."""
+        was, number = last.setup, last.setup.number
+        order = was.players if last.outcome in (None, "abandoned") else was.after(was.players[0])
+        won = {*was.won, *[number] * (last.outcome == "defused")} - {FREE_PLAY}
+        return Options(
+            **(was.mission if number == FREE_PLAY else Mission()).model_dump(),
+            way=was.way,
+            number=min(number + (number in won and last.outcome == "defused"), len(self.missions)),
+            captain=next((player for player in order if player in players), players[0] if players else 0),
+            won=tuple(sorted(won)),
+        )
+
+    def offer(self, last: Bomb | None, players: Sequence[int]) -> View:
+        first = Options(**Mission().model_dump(), captain=players[0] if players else 0)
+        return {
+            "options": (self._after(last, players) if last else first).model_dump(),
+            "missions": len(self.missions),
+            "playable": FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS,
+        }
+
+    def setup(self, options: object, players: Sequence[int]) -> Setup:
+        chosen = Options.model_validate(options)
+        require(FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS, "player_count")
+        require(chosen.captain in players and 0 <= chosen.number <= len(self.missions), "stale")
+        free = Mission.model_validate(chosen.model_dump(include=set(Mission.model_fields)))
+        seat = players.index(chosen.captain)
+        return Setup(
+            **chosen.model_dump(include={"way", "number", "won"}),
+            mission=free if chosen.number == FREE_PLAY else self.missions[chosen.number - 1].played_by(len(players)),
+            players=(*players[seat:], *players[:seat]),
+        )
+
+    def players(self, state: Bomb) -> Sequence[int]:
+        return state.setup.players
+
+    def is_over(self, state: Bomb) -> bool:
+        return state.outcome is not None
+
+    def winners(self, state: Bomb) -> Sequence[int]:
+        return state.setup.players if state.outcome == "defused" else ()
+
+    def abandon(self) -> m.Move:
+        return m.End(outcome="abandoned")
+
+    def result(self, state: Bomb, steps: Sequence[Step]) -> View | None:
+        return views.result(state)
+
+    def may_tap(self, state: Bomb, move: m.Move, player: int | None) -> bool:
+        if isinstance(move, m.Own) or (isinstance(move, m.ByHand) and move.own):
+            return move.player == player
+        if isinstance(move, m.Use) and state.setup.pi_deals and move.card in OWN_TURN:
+            return player == state.active
+        if isinstance(move, m.Kit):
+            return not state.setup.pi_deals
+        return isinstance(move, m.Reported | m.Use | m.ByHand | m.Assist) or move == self.abandon()
+
+    def turn(self, state: Bomb) -> int:
+        return state.actions
+
+    def button(self, state: Bomb) -> m.Move | None:
+        if state.setup.pi_deals or state.outcome:
+            return None
+        if state.opening:
+            return m.Open() if state.counts else m.Begin(counts=state.setup.counts)
+        return m.Miss() if state.mates(state.active) else None
+
+    def late_press_s(self, state: Bomb) -> float:
+        return 15 if state.has_seen_a_miss else super().late_press_s(state)
+
+    def can_take_back(self, move: m.Move) -> bool:
+        return not isinstance(move, m.Deal | m.Kit | m.Locate | m.Dismiss | m.Assist | m.Mark)
+
+    def seconds(self, setup: Setup) -> float | None:
+        return 60 * setup.mission.minutes or None
+
+    def is_ticking(self, state: Bomb) -> bool:
+        return state.under_way
+
+    def time_up(self) -> m.Move:
+        return m.End(outcome="time_up")
+
+    def is_watched(self, setup: Setup) -> bool:
+        return not setup.pi_deals
+
+    def sought(self, setup: Setup) -> Sought:
+        return WIRE_TILES
+
+    def lay_out(self, state: Bomb, rng: Random) -> list[Card]:
+        return []
+
+    def keepers(self, state: Bomb) -> Sequence[int]:
+        """Real stands too, since a camera may see into them."""
+        return () if state.outcome else state.setup.players
+
+    def view(self, state: Bomb, steps: Sequence[Step], player: int | None) -> View:
+        return views.view(state, [step for step in steps if self.can_take_back(step.move)], player)

@@ -1,0 +1,149 @@
+"""The rules of Bomb Busters: a bomb and a move in, events or a refusal out."""
+
+from companion.games.bomb_busters import dealt, reported, turns
+from companion.games.bomb_busters import equipment as e
+from companion.games.bomb_busters import moves as m
+from companion.games.bomb_busters.missions import FURTHEST
+from companion.games.bomb_busters.setup import TRAINING
+from companion.games.bomb_busters.state import Bomb, Ruling
+from companion.records import RefusalError, require
+
+WITHOUT_A_WIRE = e.REWINDER, e.BATTERIES, e.RADAR, e.STABILIZER, e.COFFEE_MUG
+
+
+def _kit(rule: Ruling, kit: m.Kit) -> None:
+    setup, mission = rule.bomb.setup, rule.bomb.setup.mission
+    require(setup.pi_deals or not rule.bomb.counts, "stale")
+    wanted = setup.equipment_dealt, mission.red.shown, mission.yellow.shown
+    equipment, reds, yellows = (tuple(sorted({*numbers})) for numbers in (kit.equipment, kit.reds, kit.yellows))
+    require((len(equipment), len(reds), len(yellows)) == wanted, "count_the_kit")
+    require({*kit.equipment} <= {*mission.cards} and all(n < mission.blue for n in kit.reds + kit.yellows), "stale")
+    rule(m.Kit(equipment=equipment, reds=reds, yellows=yellows))
+    if setup.pi_deals:
+        dealt.call_for_a_token(rule, setup.players)
+
+
+def _rewind(rule: Ruling) -> None:
+    require(rule.bomb.dial < FURTHEST, "dial_is_back")
+    rule(m.Dial(steps=rule.bomb.dial + 1))
+
+
+def _use(rule: Ruling, use: m.Use) -> None:
+    bomb = rule.bomb
+    require(use.card in WITHOUT_A_WIRE or not bomb.setup.pi_deals, "not_understood")
+    turns.spend(rule, use.card, bomb.active if use.card in e.OWN_TURN else None)
+    match use.card:
+        case e.REWINDER:
+            _rewind(rule)
+        case e.BATTERIES:
+            require(0 < len(use.players) <= 2 and {*use.players} <= bomb.flat, "one_or_two_spent")
+            rule(m.Recharged(players=use.players))
+        case e.COFFEE_MUG:
+            require(len(use.players) == 1 and use.players[0] in bomb.mates(bomb.active), "needs_wires")
+            turns.give_the_turn(rule, use.players[0])
+        case e.RADAR if bomb.setup.pi_deals:
+            require(use.number, "not_understood")
+            dealt.radar(rule, use.number or 0)
+        case e.POST_IT:
+            rule(m.Expected(token=m.Lying(kind="token")))
+
+
+def may_go_by_hand(bomb: Bomb) -> bool:
+    """Where the Pi sees everything and knows every rule, there is nothing to put right."""
+    return not (bomb.setup.pi_deals and bomb.setup.number in TRAINING)
+
+
+def _by_hand(rule: Ruling, move: m.ByHand) -> None:
+    bomb, player = rule.bomb, move.player
+    require(may_go_by_hand(bomb), "not_understood")
+    if move.steps < 0:
+        turns.advance_the_dial(rule)
+    elif move.steps:
+        _rewind(rule)
+    elif player is None or not bomb.left.get(player):
+        raise RefusalError("needs_wires")
+    elif move.own:
+        require(move.own in bomb.hand(player), "name_your_own")
+        rule(m.Cut(player=player, value=bomb.tile(move.own).value, place=move.own), m.Dial(steps=bomb.dial))
+    elif move.value:
+        require(not bomb.setup.pi_deals and bomb.uncut(move.value), "all_cut")
+        rule(m.Cut(player=player, value=move.value), m.Dial(steps=bomb.dial))
+    else:
+        turns.give_the_turn(rule, player)
+
+
+def _play(rule: Ruling, move: m.Move) -> None:
+    bomb = rule.bomb
+    require(not bomb.asked or isinstance(move, m.Choose), "teammate_chooses")
+    require(not bomb.opening or isinstance(move, m.Point), "tokens_first")
+    require(not isinstance(move, m.Aim | m.CutAlone) or move.player == bomb.active, "out_of_turn")
+    match move:
+        case m.Point():
+            dealt.point(rule, move)
+        case m.Aim():
+            dealt.aim(rule, move)
+        case m.CutAlone():
+            dealt.cut_alone(rule, move)
+        case m.Label():
+            dealt.label(rule, move)
+        case m.Offer():
+            dealt.offer(rule, move)
+        case m.Choose():
+            dealt.choose(rule, move)
+        case m.Use():
+            _use(rule, move)
+        case m.ByHand():
+            _by_hand(rule, move)
+        case _:
+            reported.report(rule, move)
+    turns.settle(rule)
+
+
+def decide(bomb: Bomb, move: m.Move) -> list[m.Event]:
+    rule = Ruling(bomb)
+    require(not isinstance(move, m.Reported if bomb.setup.pi_deals else m.Own | m.Deal), "not_understood")
+    require(not isinstance(move, m.Own) or move.player in bomb.setup.players, "not_your_move")
+    require(not bomb.outcome or isinstance(move, m.Mark | m.Dismiss), "game_over")
+    match move:
+        case m.Deal():
+            require(not bomb.stands, "stale")
+            rule(move)
+        case m.Kit():
+            require(not bomb.setup.pi_deals or bomb.actions == 1, "stale")
+            _kit(rule, move)
+        case m.Begin():
+            reported.begin(rule, move)
+        case m.Open():
+            reported.open_(rule, move)
+        case m.Locate():
+            require(bomb.awaited(move.piece) is not None, "stale")
+            rule(move)
+        case m.Dismiss() | m.Assist() | m.Mark() | m.End():
+            rule(move)
+        case _:
+            _play(rule, move)
+    return rule.events
+
+
+def refusal(bomb: Bomb, move: m.Move) -> str | None:
+    try:
+        decide(bomb, move)
+    except RefusalError as refused:
+        return refused.rule
+    return None
+
+
+def _has_told(before: Bomb, after: Bomb) -> bool:
+    """An ending shows every turn, and every wire that the Pi holds."""
+    if not before.setup.pi_deals:
+        return before.outcome == "abandoned"
+    changed = (before.stands, before.misses, before.asked) != (after.stands, after.misses, after.asked)
+    return changed or bool(before.outcome) or before.echo not in (None, after.echo)
+
+
+def amends(before: Bomb, after: Bomb) -> list[m.Move]:
+    """Real pieces stay on the table when their move is undone, and what was shown stays known."""
+    kept = {piece.spot for piece in after.lying}
+    gone = tuple(piece for piece in before.lying if piece.spot and piece.spot not in kept)
+    moves: list[m.Move] = [m.Dismiss(pieces=gone)] if gone else []
+    return [*moves, m.Mark()] if _has_told(before, after) and not after.marked else moves

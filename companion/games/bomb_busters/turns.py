@@ -1,0 +1,61 @@
+"""What follows from an action, wherever the wires lie: the dial, spent equipment, and whose turn it is."""
+
+from companion.games.bomb_busters import moves as m
+from companion.games.bomb_busters.equipment import DETECTORS, STABILIZER
+from companion.games.bomb_busters.state import Ruling
+from companion.games.bomb_busters.wires import RED
+from companion.records import require
+
+
+def spend(rule: Ruling, card: int, player: int | None = None) -> None:
+    bomb = rule.bomb
+    require(bomb.is_ready(card), "equipment_not_ready")
+    require(card not in DETECTORS or bomb.in_use.isdisjoint(DETECTORS), "one_detector")
+    rule(m.Used(card=card, player=player))
+
+
+def advance_the_dial(rule: Ruling) -> None:
+    rule(m.Dial(steps=rule.bomb.dial - 1))
+    if not rule.bomb.dial:
+        rule(m.End(outcome="detonator"))
+
+
+def miss(rule: Ruling) -> None:
+    rule(m.Missed(player=rule.bomb.active))
+    if STABILIZER not in rule.bomb.in_use:
+        advance_the_dial(rule)
+
+
+def _reveal_reds(rule: Ruling, player: int) -> bool:
+    """If the Pi can tell that they are all that this player has left. Revealing them is not a choice."""
+    bomb, hand = rule.bomb, rule.bomb.hand(player)
+    if bomb.setup.pi_deals:
+        reds = [m.Cut(player=player, value=RED, place=place) for place in hand if bomb.tile(place).value == RED]
+    else:
+        only_reds = sum(bomb.left.values()) == bomb.uncut(RED)
+        reds = [m.Cut(player=player, value=RED)] * bomb.left[player] * only_reds
+    if forced := len(reds) == bomb.left[player]:
+        rule(*reds)
+    return forced
+
+
+def _first_with_wires(rule: Ruling, players: tuple[int, ...]) -> int | None:
+    return next((player for player in players if not _reveal_reds(rule, player)), None)
+
+
+def give_the_turn(rule: Ruling, player: int) -> None:
+    """To that player or, if their stands are empty, the next."""
+    *others, _ = rule.bomb.setup.after(player)
+    active = _first_with_wires(rule, (player, *others))
+    rule(m.End(outcome="defused") if active is None else m.Turn(player=active))
+
+
+def end_the_turn(rule: Ruling) -> None:
+    if not rule.bomb.outcome:
+        give_the_turn(rule, rule.bomb.setup.after(rule.bomb.active)[0])
+
+
+def settle(rule: Ruling) -> None:
+    """A swap or a correction may leave the active player with nothing to cut."""
+    if rule.bomb.under_way and not rule.bomb.asked and _reveal_reds(rule, rule.bomb.active):
+        end_the_turn(rule)

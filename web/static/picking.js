@@ -1,0 +1,14 @@
+// Lets go of the oldest pick when one too many is made. An option's data-allows raises the limit, as in "targets 2".
+
+let picks = 0;
+
+document.addEventListener("change", ({ target }) => {
+  const form = target.closest("[data-picking]");
+  if (!form) return;
+  target.picked = ++picks;
+  for (const name of form.dataset.picking.split(" ")) {
+    const allowed = Number(form.querySelector(`[data-allows^="${name} "]:checked`)?.dataset.allows.split(" ")[1] ?? 1);
+    const ticked = [...form.querySelectorAll(`[name="${name}"]:checked`)].sort((a, b) => b.picked - a.picked);
+    for (const box of ticked.slice(allowed)) box.checked = false;
+  }
+});
