@@ -286,6 +286,7 @@ def test_a_tile_between_two_stands_asks_whose_it_is(bench):
 
 def test_no_bomb_goes_off_on_a_red_tile_without_a_yes(bench):
     bench.tiles("red", 3, number=9)
+    bench.wait(2)
     assert (bench.bomb.outcome, bench.calls) == (None, ["red"])
     bench.party.press()
     assert bench.bomb.outcome == "red_wire"
@@ -331,3 +332,13 @@ def test_a_fleeting_or_faint_token_is_not_even_asked_about(bench, confidence, la
     bench.pieces.append(Piece(500 + 150j, 1j, WIDTH, 42, True, (("token 11", confidence),), bench.party.now + landed))
     bench.wait(seconds)
     assert (bench.bomb.misses, bench.calls) == (0, [])
+
+
+def test_a_red_that_is_laid_along_with_the_cut_before_is_revealed_in_its_turn(bench):
+    left = {1: 5, 2: 1, 3: 5, 4: 5}
+    bench.referee.last = replace(bench.referee.last, state=replace(bench.bomb, left=left))
+    watching, bench.referee = bench.referee, Bench().referee
+    bench.tiles(7, 1, 4), bench.tiles("red", 2, number=9)
+    bench.referee = watching
+    bench.wait(3)
+    assert (bench.bomb.cut, bench.bomb.active, bench.calls) == (("7", "7", "red"), 3, [])

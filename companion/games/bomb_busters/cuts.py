@@ -13,7 +13,7 @@ from companion.games.bomb_busters.state import Bomb
 from companion.games.bomb_busters.wires import RED
 from vision.scene import SURE
 
-SECOND_PAIR_S, PATIENCE_S = 2, 6  # before a doubt is settled, and before a fault is called out
+DOUBT_S, PATIENCE_S = 2, 6  # before a doubt is settled, and before a fault is called out
 
 
 def _ways(bomb: Bomb, rows: Rows, tiles: list[Sighting]) -> list[tuple[float, m.Move | None]]:
@@ -38,7 +38,7 @@ def cut(bomb: Bomb, rows: Rows, tiles: list[Sighting], t: float) -> Iterator[Fin
     legal = [way for way in likely if way and not rules.refusal(bomb, way)]
     whole = [move for move in legal if not isinstance(move, m.SoloCut) or len(move.spots) == bomb.uncut(value)]
     sure = all(seen.confidence >= SURE for seen in tiles[:2]) and ways[0][0] < 2 * FAR
-    waited = t - landed > SECOND_PAIR_S
+    waited = t - landed > DOUBT_S
     if len(whole) == 1 and sure and (waited or whole[0] == likely[0]):
         yield Proposal(whole[0], landed)
     elif whole and waited:
@@ -51,12 +51,12 @@ def cut(bomb: Bomb, rows: Rows, tiles: list[Sighting], t: float) -> Iterator[Fin
         yield Notice(str(rule), value, loud=True)
 
 
-def reds(bomb: Bomb, rows: Rows, tiles: list[Sighting]) -> Iterator[Finding]:
+def reds(bomb: Bomb, rows: Rows, tiles: list[Sighting], t: float) -> Iterator[Finding]:
     tiles = [seen for seen in tiles if seen.confidence >= SURE]  # a red stand or sleeve can look a little like one
     own = [seen for seen in tiles if bomb.active in rows.likely_owners(seen.lying())]
     if len(own) == bomb.left[bomb.active]:
         yield Proposal(m.RevealReds(spots=tuple(seen.spot for seen in own)), own[-1].landed)
     for seen in (seen for seen in tiles if not seen.is_dismissed(bomb) and rows.likely_owners(seen.lying())):
         # It may be the first of several that are being revealed. And no bomb goes off on the camera's word.
-        if not (seen in own and bomb.left[bomb.active] <= bomb.uncut(RED)):
+        if t - seen.landed > DOUBT_S and not (seen in own and bomb.left[bomb.active] <= bomb.uncut(RED)):
             yield Question("red", (m.HitRed(spots=(seen.spot,)), dismissal([seen])), seen.landed, yes_or_no=True)

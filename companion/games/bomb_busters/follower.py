@@ -10,7 +10,7 @@ from companion.games.bomb_busters.sightings import Sighting, Sightings
 from companion.games.bomb_busters.state import Bomb
 from companion.games.bomb_busters.tokens import Tokens
 from companion.games.bomb_busters.wires import RED
-from vision.scene import Scene
+from vision.scene import SURE, Scene
 
 LONELY_S = 12  # for the second tile of a pair
 
@@ -46,7 +46,6 @@ class Follower:
         new = [seen for seen in new if seen.kind == "token" or seen.landed > self._tokens.unconfirmed_at]
         new = [seen for seen in new if rows.owners(seen.lying())[0][0] < 2 * FAR]
         yield from self._tapped_already(bomb, rows, new)
-        yield from cuts.reds(bomb, rows, [seen for seen in new if seen.value == RED and bomb.uncut(RED)])
         live = [seen for seen in new if seen.value != RED and not seen.is_dismissed(bomb)]
         for seen in live:  # in the order in which they were laid, which for a cut is its second tile's
             alike = [other for other in live if other.is_like(seen)]
@@ -54,8 +53,10 @@ class Follower:
                 yield from self._tokens.miss(bomb, rows, seen, missing)
             elif alike[1:2] == [seen]:
                 yield from cuts.cut(bomb, rows, alike, t)
-            elif alike == [seen] and t - seen.landed > LONELY_S and rows.owners(seen.lying())[0][0] < FAR:
-                yield Notice("lone_tile")
+            elif alike == [seen] and t - seen.landed > LONELY_S and seen.confidence >= SURE:
+                yield from [Notice("lone_tile")] * bool(rows.likely_owners(seen.lying()))
+        # Last, since they may be revealed at once by the player whom a cut is about to give the turn.
+        yield from cuts.reds(bomb, rows, [seen for seen in new if seen.value == RED and bomb.uncut(RED)], t)
         if any(seen.kind == "tile" and seen.value != RED and seen not in live for seen in new):
             yield Notice("tile_does_not_count")
 
