@@ -7,10 +7,10 @@ from vision.backlog import Backlog
 from vision.memory import NOTHING, Memory
 from vision.motion import Motion, grown
 from vision.pixels import Array, Pyramid
-from vision.scene import Piece, Scene
+from vision.scene import SURE, Piece, Scene
 from vision.tiles import guess_tiles, read_tiles, without_overlaps
 
-ARM_S = 0.4
+ARM_S, FRESH_S = 0.4, 5
 REACH = 2  # squares from a tile's middle to its end
 UNMOVED = 0.15  # of its width
 REMEMBERED = 60  # pieces that have gone, or lie under a resting hand
@@ -61,6 +61,10 @@ class TileTracker:
         found = [piece for piece in near if is_due(piece.at, piece.width / 2)]
         before = [*(piece for piece in pieces if is_due(piece.at)), *self._gone]
         new = [self._since(piece, before, t) for piece in found]
+        # A doubt about a place that has long lain still is the table's own pattern, read along with a neighbour.
+        new = [
+            p for p in new if p.confidence >= SURE or t - p.landed < FRESH_S or any(_lies_as(p, was) for was in pieces)
+        ]
         # A piece at the rim of those squares is read again too, and must not count twice.
         kept = [p for p in pieces if not is_due(p.at) and all(abs(p.at - other.at) > p.width / 2 for other in new)]
         self._gone = [was for was in before if not any(_lies_as(piece, was) for piece in new)][:REMEMBERED]

@@ -12,7 +12,7 @@ from vision.scene import SURE, TILES, TOKENS, Piece, Scene
 
 UNMOVED, IN_PLACE, NUDGED, CROWDED = 0.15, 0.45, 5, 2.3  # in widths of the piece
 BOARD = 0.2  # of the picture's height, around its middle
-FAINT, DOUBTFUL_S = 0.4, 2
+FAINT, DOUBTFUL_S = 0.5, 2
 CARRIED_S = 10  # a token that lands so soon after one like it has gone may be that one
 
 
