@@ -13,6 +13,7 @@ from vision.scene import SURE, TILES, Piece
 
 ZOOMS = 0.5, 0.28  # for tiles of 20 to 68 pixels across, at 1080p
 LEAST_FOUND, WORTH_A_LOOK, LEAST_CHANCE = 0.15, 0.05, 0.5
+BESIDE = 0.3  # the chance of a tile there, before the reader has looked
 TILE_LENGTH, TOKEN_LENGTH = 3.2, 1.4  # in widths
 
 
@@ -81,8 +82,21 @@ def look_twice(picture: Pyramid, guesses: list[Guess], memory: Memory) -> list[L
     )
 
 
+def _beside(pieces: list[Piece]) -> list[Guess]:
+    """The free places next to tiles. In a tight row, the finder can take two for one."""
+    tiles = [piece for piece in pieces if piece.card in TILES]
+    places = ((tile.point(side, 0), tile) for tile in tiles for side in (-1.05, 1.05))
+    return [
+        (at, tile.axis * tile.width, BESIDE)
+        for at, tile in places
+        if not any(piece.holds(at, 0.15 * piece.width) for piece in pieces)
+    ]
+
+
 def read_tiles(picture: Pyramid, guesses: list[Guess], memory: Memory = NOTHING) -> list[Piece]:
-    return without_overlaps([look.piece for look in look_twice(picture, guesses, memory) if look.chance > LEAST_CHANCE])
+    pieces = [look.piece for look in look_twice(picture, guesses, memory) if look.chance > LEAST_CHANCE]
+    more = (look.piece for look in look_twice(picture, _beside(without_overlaps(pieces)), memory))
+    return without_overlaps([*pieces, *(piece for piece in more if piece.card in TILES and piece.confidence >= SURE)])
 
 
 def _lies_on(piece: Piece, tile: Piece) -> bool:
