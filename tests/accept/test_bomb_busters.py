@@ -16,7 +16,7 @@ from vision.training.tile_scenes import any_design
 
 pytestmark = pytest.mark.accept
 
-FIRST_SEED = int(os.environ.get("BUSTERS_SEED", 6000))  # tuning has used those below
+FIRST_SEED = int(os.environ.get("BUSTERS_SEED", 7000))  # tuning has used those below
 FILMS = [(2, 8, "printed"), (3, 6, "retail"), (4, 8, "retail"), (4, 5, "printed"), (5, 8, "retail"), (5, 4, "printed")]
 
 
