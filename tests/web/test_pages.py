@@ -74,7 +74,7 @@ def test_a_foreign_host_header_is_refused(site, host, status):
 def test_a_cross_site_post_is_refused(site, headers, status):
     body = '{"id": "x", "type": "arrive", "name": "Eve"}'
     response = site.kiosk.post("/kiosk/tap", data=body, headers={"Content-Type": "application/json"} | headers)
-    assert (response.status_code, "Eve" in site.kiosk.get("/kiosk").text) == (status, status == 200)
+    assert (response.status_code, ">Eve<" in site.kiosk.get("/kiosk").text) == (status, status == 200)
 
 
 def test_there_is_no_live_picture_while_a_secret_lives(site):

@@ -53,7 +53,7 @@ def test_dice_are_taught_from_a_phone_in_german(room, monkeypatch):
 
 def test_no_lesson_while_a_code_is_secret():
     site = Site().build("DSHC")
-    assert "while a code is secret" in site.ben.get("/teach/lesson/S").text
+    assert "while a game has secrets" in site.ben.get("/teach/lesson/S").text
     assert site.ben.post("/teach/learn/S", json={}).json["refused"] == "secret_lives"
 
 
