@@ -17,6 +17,7 @@ from vision.render import art
 from vision.scene import SURE, TILES, TOKENS, Scene
 from vision.taught import Taught
 from vision.tiles import guess_tiles, read_tiles
+from web.render import render
 
 
 @pytest.mark.parametrize("design", [PRINTED, RETAIL], ids=["printed", "retail"])
@@ -61,3 +62,9 @@ def test_teaching_adapts_it_to_other_numerals(monkeypatch):
         assert Teacher(taught, lambda shown=shown: shown).learn(lesson) is None
     right, wrong = marks(frame, names, places, taught.memory)
     assert (right > 3 * before, wrong) == (True, 0)
+
+
+@pytest.mark.parametrize(("laid", "words"), [(TILES, "Known already: 14."), (TILES[:-1], "Pieces in view: 13 of 14.")])
+def test_the_lesson_says_what_it_sees(laid, words):
+    shown = spread(RETAIL, laid)[0], Scene(0, (960, 720), ())
+    assert words in render("lesson.html", "en", **Teacher(Taught(), lambda: shown).view("tiles"))
