@@ -108,7 +108,8 @@ def tiles_shown(frame: Array, lesson: str, memory: Memory) -> list[Shown]:
     picture, names = Pyramid(frame), TILE_LESSONS[lesson]
     looks = look_twice(picture, guess_tiles(picture, max(frame.shape)), memory)
     # The reader may refuse a design that it has never seen, so the finder's word counts too.
-    pieces = without_overlaps([look.piece for look in looks if look.chance > 0.5 or look.found > 0.6])
+    # Either must be sure, because a wooden table between two tiles looks a little like a yellow one.
+    pieces = without_overlaps([look.piece for look in looks if max(look.chance, look.found) >= SURE])
     named = dict(zip(_from_the_longer_row(pieces, len(names)), names, strict=False))
     return [
         Shown(
