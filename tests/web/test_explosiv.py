@@ -42,6 +42,7 @@ def pluses(page):
     return [int(head) for head in page.locator(".board .head b").all_inner_texts()]
 
 
+@pytest.mark.accept  # a whole game, which takes minutes
 def test_a_whole_game_first_under_the_camera_and_then_by_touch(room):
     acted, projector = random_round(5, "HS"), Projector()
     moments = [0] + [gesture.path[-1][0] + 0.5 for gesture in acted.film.gestures]
