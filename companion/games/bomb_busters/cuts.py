@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from companion.game import Finding, Notice, Proposal, Question
 from companion.games.bomb_busters import moves as m
@@ -21,13 +21,12 @@ def _ways(bomb: Bomb, rows: Rows, tiles: list[Sighting]) -> list[tuple[float, m.
     value, active, ways = tiles[0].value, bomb.active, dict[m.Move | None, float]()
     alone = m.SoloCut(value=value, spots=tuple(seen.spot for seen in tiles[: bomb.uncut(value)]))
     for own, other in permutations(tiles[:2]):
-        for misfit, first in rows.owners(own.lying()):
-            for more, second in (
-                owner for owner in rows.owners(other.lying()) if first == active or owner[1] != active
-            ):
-                dual = m.DualCut(value=value, mate=second, spots=(own.spot, other.spot))
-                way = None if first != active else alone if second == active else dual
-                ways[way] = min(ways.get(way, math.inf), misfit + more)
+        for (misfit, first), (more, second) in product(rows.owners(own.lying()), rows.owners(other.lying())):
+            if second == active != first:  # the other order of the two tiles covers that
+                continue
+            dual = m.DualCut(value=value, mate=second, spots=(own.spot, other.spot))
+            way = None if first != active else alone if second == active else dual
+            ways[way] = min(ways.get(way, math.inf), misfit + more)
     return sorted(((misfit, way) for way, misfit in ways.items()), key=lambda way: way[0])
 
 

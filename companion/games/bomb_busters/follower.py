@@ -15,6 +15,10 @@ from vision.scene import SURE, Scene
 LONELY_S = 12  # for the second tile of a pair
 
 
+def _lacks_its_partner(tile: Sighting, rows: Rows, t: float) -> bool:
+    return t - tile.landed > LONELY_S and tile.confidence >= SURE and bool(rows.likely_owners(tile.lying()))
+
+
 class Follower:
     def __init__(self) -> None:
         self._sightings = Sightings()
@@ -53,8 +57,8 @@ class Follower:
                 yield from self._tokens.miss(bomb, rows, seen, missing)
             elif alike[1:2] == [seen]:
                 yield from cuts.cut(bomb, rows, alike, t)
-            elif alike == [seen] and t - seen.landed > LONELY_S and seen.confidence >= SURE:
-                yield from [Notice("lone_tile")] * bool(rows.likely_owners(seen.lying()))
+            elif alike == [seen] and _lacks_its_partner(seen, rows, t):
+                yield Notice("lone_tile")
         # Last, since they may be revealed at once by the player whom a cut is about to give the turn.
         yield from cuts.reds(bomb, rows, [seen for seen in new if seen.value == RED and bomb.uncut(RED)], t)
         if any(seen.kind == "tile" and seen.value != RED and seen not in live for seen in new):
