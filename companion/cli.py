@@ -12,12 +12,13 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from companion import playing, reports
+from companion import pace, playing, reports
 from companion.options import FILE, data_option, json_option, taught_memory
 from companion.recorder import Recorder
 from companion.records import InputError
 from companion.serve import running
 from companion.settings import Settings, load_settings
+from companion.simulate import simulate
 from companion.workshop import hardware
 from hardware.firmware import FirmwareError
 from vision.annotate import annotated
@@ -41,7 +42,7 @@ def companion() -> None:
     """A referee for bomb games played with real cards."""
 
 
-for command in hardware, playing.watch, playing.simulate, playing.print_:
+for command in hardware, playing.watch, simulate, playing.print_:
     companion.add_command(command)
 
 
@@ -129,9 +130,14 @@ def rolls(path: Path, data: Path | None, as_json: bool) -> None:
 
 
 @companion.command()
+@click.option("--bots", is_flag=True, help="Time the bots and the odds instead.")
 @json_option
-def bench(as_json: bool) -> None:
+def bench(bots: bool, as_json: bool) -> None:
     """Time the camera's work on this machine, against decoding a frame."""
+    if bots:
+        for line in pace.measure():
+            click.echo(json.dumps(line) if as_json else reports.pace_in_words(line))
+        return
     times = measure()
     click.echo(json.dumps(times) if as_json else reports.times_in_words(times))
 

@@ -1,11 +1,12 @@
 """What the table needs from a game. It knows no game's rules, only these terms."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any, Protocol, TypeAlias, TypeVar
 
+from companion.logbook import Result
 from hardware.panel import Panel, Sound
 from vision.lookout import PLAYING_CARDS, Sought
 from vision.render.table import Card
@@ -60,6 +61,18 @@ class Notice:
     loud: bool = False  # called out with a chime
 
 
+@dataclass(frozen=True)
+class Puzzle:
+    """Something to think about in another process, which gets these `facts` and nothing else."""
+
+    player: int | None  # a bot, whose move the answer is; or who is shown it, with None for everyone
+    solve: Callable[[Any], Any]
+    facts: object
+
+    def solved(self) -> Any:
+        return self.solve(self.facts)
+
+
 Finding = Proposal | Question | Notice
 
 
@@ -79,6 +92,7 @@ class Game(Protocol[State]):
     """A game inherits from this. The methods that have a body suit a game without that feature."""
 
     real_time: bool = False  # then an undo leaves the clock running, a fault stops it, and a pause is not watched
+    bot_pause_s: float = 1  # before a bot's move, so that people can follow and its thinking time tells nothing
 
     def __init__(self, data: Path | None) -> None:
         """Loads the game's editable data, from the owner's folder if it has any."""
@@ -114,9 +128,31 @@ class Game(Protocol[State]):
     def winners(self, state: State) -> Sequence[int]: ...
     def abandon(self) -> Move: ...
 
-    def result(self, state: State, steps: Sequence[Step], /) -> View | None:
-        """A finished game's line in the log."""
+    # Bots and advice
+
+    def puzzles(self, state: State, steps: Sequence[Step], /) -> list[Puzzle]:
+        """Each holds only what its player may see."""
+        return []
+
+    def simulated(self, state: State, steps: Sequence[Step], rng: Random, reference: bool, /) -> Iterable[Move]:
+        """The next moves of chance and of the strongest bots, or of those that strength is measured against."""
+        return [self.random_move(state, rng)]
+
+    # After play
+
+    def result(self, state: State, steps: Sequence[Step], /) -> Result:
+        """A finished game's line in the history."""
+
+    def debrief(self, setup: Setup, steps: Sequence[Step], /) -> Puzzle | None:
         return None
+
+    def is_replayed(self, move: Move) -> bool:
+        """Whether a replay stops after it."""
+        return self.can_take_back(move)
+
+    def replayed(self, state: State, steps: Sequence[Step], /) -> View:
+        """A moment of a finished game, with its secrets shown."""
+        return self.view(state, steps, None)
 
     # Taps and corrections
 

@@ -2,13 +2,14 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from companion import logbook
 from companion.records import InputError
 
-MOST_LOGGED = 500
 FIRST_SCHEMA = """
 CREATE TABLE evening (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL);
 CREATE TABLE games (
@@ -30,7 +31,7 @@ CREATE TABLE entries (
 CREATE INDEX entries_by_game ON entries (game);
 """
 # Each leads from one format to the next.
-MIGRATIONS = FIRST_SCHEMA, "ALTER TABLE games ADD COLUMN result TEXT;"
+MIGRATIONS = FIRST_SCHEMA, "ALTER TABLE games ADD COLUMN result TEXT;", logbook.SCHEMA
 VERSION = len(MIGRATIONS)
 
 
@@ -53,13 +54,6 @@ class StoredGame:
     entries: list[StoredEntry]
 
 
-@dataclass(frozen=True)
-class Logged:
-    day: str
-    names: list[str]
-    result: dict[str, Any]
-
-
 class Witness(Protocol):
     """Is told what the journal has stored."""
 
@@ -80,6 +74,7 @@ class Journal:
             self._db = sqlite3.connect(path or ":memory:", timeout=0.5, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"cannot open {path}: {getattr(error, 'strerror', error)}") from None
+        self.logbook = logbook.Logbook(self._db)
         try:
             self._prepare(path)
         except sqlite3.Error as error:
@@ -111,25 +106,24 @@ class Journal:
             self._db.execute("REPLACE INTO evening VALUES (1, ?)", (evening,))
 
     def last_game(self, name: str | None = None) -> StoredGame | None:
-        row = self._db.execute(
-            "SELECT id, game, setup, seconds_left, closed FROM games WHERE game = coalesce(?, game) ORDER BY id DESC",
-            (name,),
-        ).fetchone()
+        query = ("SELECT max(id) FROM games WHERE game = ?", (name,)) if name else ("SELECT max(id) FROM games", ())
+        return self.game(self._db.execute(*query).fetchone()[0])
+
+    def game(self, id_: int) -> StoredGame | None:
+        row = self._db.execute("SELECT game, setup, seconds_left, closed FROM games WHERE id = ?", (id_,)).fetchone()
         if not row:
             return None
-        id_, game, setup, seconds_left, closed = row
+        game, setup, seconds_left, closed = row
         rows = self._db.execute("SELECT source, takes_back, steps FROM entries WHERE game = ? ORDER BY id", (id_,))
         entries = [StoredEntry(source, takes_back, json.loads(steps)) for source, takes_back, steps in rows]
         return StoredGame(id_, game, json.loads(setup), seconds_left, bool(closed), entries)
 
-    def log(self, game: str) -> list[Logged]:
-        """The latest first."""
-        rows = self._db.execute(
-            "SELECT date(started, 'localtime'), names, result FROM games"
-            " WHERE game = ? AND result IS NOT NULL ORDER BY id DESC LIMIT ?",
-            (game, MOST_LOGGED),
-        )
-        return [Logged(day, list(json.loads(names).values()), json.loads(result)) for day, names, result in rows]
+    def catch_up(self, result_of: Callable[[StoredGame], logbook.Result | None]) -> None:
+        """Gives the logbook the lines that an older format lacked."""
+        with self._db:
+            for id_ in self.logbook.unwritten():
+                if (stored := self.game(id_)) and (result := result_of(stored)):
+                    self.logbook.write(id_, result)
 
     def open_game(self, game: StoredGame, names: dict[int, str]) -> None:
         with self._db:
@@ -147,12 +141,14 @@ class Journal:
         with self._db:
             self._db.execute("UPDATE games SET closed = 1 WHERE id = ?", (game,))
 
-    def append(self, game: int, entry: StoredEntry | None, seconds_left: float | None, result: object = None) -> None:
+    def append(
+        self, game: int, entry: StoredEntry | None, seconds_left: float | None, result: logbook.Result | None = None
+    ) -> None:
         """With no entry, this is a checkpoint of the clock."""
         with self._db:
             if entry:
                 self._insert(game, entry)
-                self._db.execute("UPDATE games SET result = ? WHERE id = ?", (result and json.dumps(result), game))
+                self.logbook.write(game, result)
             self._db.execute("UPDATE games SET seconds_left = ? WHERE id = ?", (seconds_left, game))
         if self._witness and entry:
             self._witness.appended(game, entry)

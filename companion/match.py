@@ -8,6 +8,7 @@ from typing import Any
 
 from companion.game import Game, Move, Setup, Step
 from companion.journal import StoredEntry, StoredGame
+from companion.logbook import Result
 from companion.records import RefusalError, require
 
 
@@ -44,6 +45,13 @@ class Match:
         events = (event for step in steps for event in step.events)
         return replace(self, steps=steps, state=reduce(self.game.evolve, events, self.game.start(self.setup)))
 
+    def until(self, steps: int) -> "Match":
+        return self._with(self.steps[:steps])
+
+    @property
+    def result(self) -> Result | None:
+        return self.game.result(self.state, self.steps) if self.game.is_over(self.state) else None
+
     def play(self, move: Move, seconds_left: float | None = None, id_: int | None = None) -> "Match":
         step = Step(id_ or self.made + 1, move, tuple(self.game.decide(self.state, move)), seconds_left)
         state = reduce(self.game.evolve, step.events, self.state)
@@ -62,7 +70,7 @@ class Match:
         still fit can depend on a secret, and a refusal would tell it for free.
         """
         place = self.steps.index(wrong)
-        match = self._with(self.steps[:place])
+        match = self.until(place)
         if instead:
             match = match.play(instead, wrong.seconds_left)
         for step in self.steps[place + 1 :]:

@@ -15,6 +15,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON L
 data_option = click.option(
     "--data", type=FILE, default=platformdirs.user_data_path("bomb-companion"), help="Games and settings."
 )
+own_data_option = click.option("--data", type=FILE, help="A table's data folder, for its files and taught pieces.")
 paper_option = click.option(
     "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True
 )

@@ -1,25 +1,20 @@
-"""The commands that concern one game: `watch`, `simulate` and `print`."""
+"""The commands that concern one game: `watch` and `print`."""
 
 import json
 from pathlib import Path
-from random import Random
 from typing import get_args
 
 import click
 from click.core import ParameterSource
-from tqdm import trange
 
-from companion import reports, simulation
-from companion.games import GAMES
+from companion import reports
 from companion.games.defuse.watch import watch as watch_defuse
 from companion.games.explosiv.game import BOXES
 from companion.games.explosiv.setup import Deck, load_pile
 from companion.games.explosiv.watch import watch as watch_explosiv
-from companion.games.fuse.bot import TURN_S
 from companion.games.fuse.deck import load_deck
-from companion.games.fuse.setup import Level
-from companion.options import FILE, data_option, json_option, paper_option, taught_memory
-from companion.records import InputError, RefusalError
+from companion.options import FILE, data_option, json_option, own_data_option, paper_option, taught_memory
+from companion.records import InputError
 from vision.cameras import film
 from vision.tracker import Tracker
 
@@ -28,7 +23,6 @@ FLAGS = {
     "defuse": ("code", "level"),
     "explosiv": ("suits", "explosives", "deck", "longest_line"),
 }
-own_data_option = click.option("--data", type=FILE, help="A table's data folder, for its files and taught pieces.")
 
 
 def _check_flags(game: str) -> None:
@@ -76,64 +70,6 @@ def watch(
         lines = watch_explosiv(scenes, suits, explosives, deck, longest_line, data)
     for line in lines:
         click.echo(json.dumps(line) if as_json else reports.move_in_words(line))
-
-
-def _level(name: str, level: str | None) -> dict[str, object]:
-    """As the game's options name it."""
-    if level is None:
-        return {}
-    if name not in ("defuse", "fuse"):
-        raise click.UsageError(f"--level does not belong to {name}")
-    level = level.strip().lower()
-    if name == "defuse":
-        return {"number": int(level) if level.isdecimal() and len(level) < 9 else -1}
-    named = dict(zip("12345", get_args(Level), strict=True)).get(level, level)
-    if named not in get_args(Level):
-        raise InputError(f"there is no level {level}; FUSE has {', '.join(get_args(Level))}, or 1 to 5")
-    return {"level": named}
-
-
-@click.command()
-@click.argument("name", metavar="GAME", type=click.Choice(list(GAMES)))
-@click.option("--games", type=click.IntRange(1, 10**6), default=100, show_default=True)
-@click.option("--seed", type=int, default=0, show_default=True)
-@click.option("--players", type=click.IntRange(1, 5), default=2, show_default=True)
-@click.option("--level", help="Defuse!: a number. FUSE: training to insane. Default: the easiest.")
-@click.option("--mission", type=click.IntRange(1, 99), help="Bomb Busters. Default: 1.")
-@own_data_option
-@json_option
-def simulate(
-    name: str,
-    games: int,
-    seed: int,
-    players: int,
-    level: str | None,
-    mission: int | None,
-    data: Path | None,
-    as_json: bool,
-) -> None:
-    """Play whole games, and count the first seat's wins. FUSE and Bomb Busters have plain bots."""
-    if mission and name != "bomb-busters":
-        raise click.UsageError(f"--mission does not belong to {name}")
-    game, rng, wins = GAMES[name](data), Random(seed), 0
-    options = _level(name, level) | ({"number": mission} if mission else {})
-    missing = f"there is no mission {mission}" if mission else f"there is no level {level}"
-    causes = {"stale": missing, "deck_too_small": "the deck has too few bombs for that game"}
-    for _ in trange(games, unit="game", disable=None, leave=False):
-        try:
-            match = simulation.dealt(name, game, players, rng, options)
-        except RefusalError as refusal:
-            raise InputError(causes.get(refusal.rule, "it takes more --players")) from None
-        if len(game.players(match.state)) < players:
-            raise InputError(f"{name} takes at most {len(game.players(match.state))} players")
-        wins += 1 in game.winners(simulation.played_out(match, rng).state)
-    if name == "fuse":
-        play, words = "plain", f"The team won {wins} of {games} games, at {TURN_S} seconds a turn."
-    elif name == "bomb-busters":
-        play, words = "plain", f"The team won {wins} of {games} missions."
-    else:
-        play, words = "random", f"The first seat won {wins} of {games} games of random legal moves."
-    click.echo(json.dumps({"games": games, "wins": wins, "play": play}) if as_json else words)
 
 
 @click.command("print")

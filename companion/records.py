@@ -2,6 +2,10 @@
 
 from pydantic import BaseModel, ConfigDict
 
+# The Pi's own seats have ids below zero. It may take several, whose names follow it in the alphabet.
+BOTS = {-1: "Pi", -2: "Rho", -3: "Sigma", -4: "Tau"}
+PI = -1
+
 
 class Record(BaseModel):
     """A value that is stored or sent: unchangeable, and checked on the way in."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from companion.clock import Clock
 from companion.game import Follower, Game, Move, Notice, Proposal, Question
-from companion.journal import Journal, Logged, StoredGame
+from companion.journal import Journal, StoredGame
 from companion.match import Match
 from companion.records import RefusalError, require
 from hardware.panel import TUNES, Cue, Panel, Sound
@@ -47,6 +47,7 @@ class Referee:
         self.moved_on_at = self._saved_at = self._sounding_until = -float("inf")
         self._chimed: Question | Notice | None = None
         self._second = 0  # that the clock showed at the last tick
+        journal.catch_up(lambda stored: Match.restore(stored, games[stored.game]).result)
         if stored := journal.last_game():
             self._take_up(Match.restore(stored, games[stored.game]), stored.seconds_left)
             self.closed, self.paused = stored.closed, self._has_running_clock()
@@ -78,9 +79,6 @@ class Referee:
             self._latest[name] = Match.restore(stored, self.games[name]) if stored else None
         return self._latest[name]
 
-    def log(self, game: str) -> list[Logged]:
-        return self._journal.log(game)
-
     def panel(self) -> Panel:
         if not (match := self.match):
             return Panel()
@@ -90,7 +88,7 @@ class Referee:
             return panel
         if panel.mood == "burning" and (self.paused or left <= LAST_SECONDS):
             panel = replace(panel, mood="ready" if self.paused else "urgent")
-        return replace(panel, digits="{}:{:02}".format(*divmod(math.ceil(left), 60)))
+        return replace(panel, digits=panel.digits or "{}:{:02}".format(*divmod(math.ceil(left), 60)))
 
     def _has_running_clock(self) -> bool:
         return bool(self.clock.seconds is not None and self.match and self.match.game.is_ticking(self.match.state))
@@ -118,8 +116,7 @@ class Referee:
 
     def _commit(self, after: Match, source: str, clock: Clock) -> None:
         before, now = self.current(), self._now()
-        entry, result = after.entry(before.steps, source), after.game.result(after.state, after.steps)
-        self._journal.append(after.id, entry, clock.shown(now), result)
+        self._journal.append(after.id, after.entry(before.steps, source), clock.shown(now), after.result)
         was, is_now = ((match.game.turn(match.state), match.game.button(match.state)) for match in (before, after))
         if self.question or is_now != was:
             self.moved_on_at = now

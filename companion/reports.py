@@ -93,3 +93,7 @@ def save_pdf(pdf: bytes, path: Path) -> None:
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     click.echo(f"Wrote {path}. Print it at 100%, not fitted to the page.")
+
+
+def pace_in_words(line: View) -> str:
+    return "{work:48} {median_ms:6.1f} ms, at worst {worst_ms:6.1f}, of {count}".format_map(line)

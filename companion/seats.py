@@ -46,6 +46,10 @@ class Evening(Record):
     def ids(self) -> list[int]:
         return [player.id for player in self.players]
 
+    @property
+    def names(self) -> dict[int, str]:
+        return {player.id: player.name for player in self.players}
+
     def player(self, id_: int) -> Player:
         for player in self.players:
             if player.id == id_:

@@ -16,6 +16,7 @@ from companion.records import InputError
 from companion.service import Service
 from companion.settings import Settings
 from companion.table import Table
+from companion.thinker import Thinker
 from hardware.devices import Devices, connected, every
 from vision.cameras import Camera, camera
 from vision.eye import Eye
@@ -54,7 +55,8 @@ def running(
         listener = parts.enter_context(_listen(settings.port))
         journal = parts.enter_context(closing(Journal(data / "journal.sqlite", recorder)))
         taught = parts.enter_context(closing(Taught(data / TAUGHT_FILE)))
-        table = Table(journal, games, time.monotonic)
+        thinker = parts.enter_context(closing(Thinker()))
+        table = Table(journal, games, time.monotonic, think=thinker.think)
         service = Service(table, simulated, bool(source and not simulated), taught, bool(recorder), data)
         parts.callback(service.teacher.close)
 

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from random import SystemRandom
 from typing import TypeVar
@@ -14,8 +14,10 @@ from typing import TypeVar
 from companion import views
 from companion.buttons import Buttons
 from companion.game import View
+from companion.games.defuse.forecast import Forecast
 from companion.games.fuse.box import Box
 from companion.games.fuse.editor import Editor
+from companion.history import History
 from companion.records import RefusalError, require
 from companion.referee import question_id
 from companion.seats import fingerprint
@@ -51,6 +53,8 @@ class Service:
         self.teacher = Teacher(taught, self._open_view)
         self.editor = Editor(Box(data), self._open_view)
         table.referee.corrected = self.teacher.corrected
+        self.history = History(table.journal, table.referee, self._ask, table.think)
+        self.forecast = Forecast(table.referee.games["defuse"], lambda: table.evening.ids, table.think)
         self._buttons = Buttons(table)
         self.tryout = Tryout(self._free_the_panel, table.now)
         self._queue = ThreadPoolExecutor(1, "table")
@@ -123,7 +127,7 @@ class Service:
         if self.simulated and match and (dealt := (match.id, match.game.round(match.state))) != self._laid_out:
             self._laid_out = dealt
             self.simulated.lay_out(match.game.lay_out(match.state, SystemRandom()))
-        shown = self._view(None), referee.last, self._table.evening
+        shown = self._view(None), referee.last, self._table.evening, self._table.bots.advice()
         if shown != self._shown:
             with self._changed:
                 self._shown, self._version = shown, self._version + 1
@@ -190,9 +194,6 @@ class Service:
         with self._changed:
             self._changed.wait_for(lambda: self._version != version or not self.running, seconds)
             return self._version
-
-    def log(self, game: str) -> list[View]:
-        return [asdict(line) for line in self._ask(lambda: self._table.referee.log(game))]
 
     def camera(self) -> View | None:
         return self._ask(lambda: views.camera_view(self._table))

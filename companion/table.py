@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from companion import taps
+from companion.bots import Bots, Think, at_once
 from companion.game import Game
 from companion.journal import Journal
 from companion.records import RefusalError, require
@@ -25,11 +26,17 @@ class Table:
     """A `phone` is a device's fingerprint. None stands for the kiosk on the machine itself."""
 
     def __init__(
-        self, journal: Journal, games: Mapping[str, Game[Any]], now: Callable[[], float], rng: Random | None = None
+        self,
+        journal: Journal,
+        games: Mapping[str, Game[Any]],
+        now: Callable[[], float],
+        rng: Random | None = None,
+        think: Think = at_once,
     ) -> None:
-        self._journal, self._rng = journal, rng or SystemRandom()
-        self.now = now
+        self.journal, self._rng = journal, rng or SystemRandom()
+        self.now, self.think = now, think
         self.referee = Referee(journal, games, now)
+        self.bots = Bots(self.referee, think, now)
         self.claim: Claim | None = None
         self._claims = 0
         self._outcomes: dict[tuple[str | None, str], str | None] = {}
@@ -39,7 +46,7 @@ class Table:
             self._save(self.evening)
 
     def _save(self, evening: Evening) -> None:
-        self._journal.save_evening(evening.model_dump_json())
+        self.journal.save_evening(evening.model_dump_json())
         self.evening = evening
 
     def tap(self, phone: str | None, body: object) -> str | None:
@@ -161,9 +168,10 @@ class Table:
             self._start(match.name, match.game.offer(match.state, self.evening.ids)["options"])
 
     def _start(self, game: str, options: object) -> None:
-        self.referee.start(game, options, {player.id: player.name for player in self.evening.players}, self._rng)
+        self.referee.start(game, options, self.evening.names, self._rng)
 
     def tick(self) -> None:
         if self.claim and self.now() > self.claim.expires:
             self.claim = None
         self.referee.tick()
+        self.bots.tick()

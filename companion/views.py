@@ -1,9 +1,12 @@
 """What the pages are told about the table. A game's own part comes from that game."""
 
 import math
+from collections.abc import Container, Mapping
 from statistics import median
 
 from companion.game import View
+from companion.match import Match
+from companion.records import BOTS
 from companion.referee import Referee, question_id
 from companion.table import Table
 from hardware.panel import TUNES
@@ -41,13 +44,21 @@ def _question(referee: Referee, player: int | None) -> View | None:
     }
 
 
+def seated(names: Mapping[int, str], match: Match | None, with_phones: Container[int] = ()) -> list[View]:
+    """The people, and then the bots of that game, who need no phone."""
+    bots = [player for player in (match.game.players(match.state) if match else ()) if player in BOTS]
+    people = [{"id": id_, "name": name, "has_phone": id_ in with_phones, "bot": False} for id_, name in names.items()]
+    return people + [{"id": bot, "name": BOTS[bot], "has_phone": True, "bot": True} for bot in sorted(bots)[::-1]]
+
+
 def table_view(table: Table, phone: str | None, camera_expected: bool = False) -> View:
     referee, evening, claim = table.referee, table.evening, table.claim
     match, last, me = referee.match, referee.last, evening.seat_of(phone)
     panel, seconds, layout = referee.panel(), referee.clock.shown(table.now()), _layout(referee)
+    advice = table.bots.advice()
     return {
         "code": evening.code,
-        "players": [{"id": p.id, "name": p.name, "has_phone": p.phone is not None} for p in evening.players],
+        "players": seated(evening.names, match, [player.id for player in evening.players if player.phone]),
         "me": me,
         "claim": claim
         and {
@@ -62,6 +73,7 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False) -
         "name": match.name if match else None,
         "played": last.name if last else None,
         "game": match.game.view(match.state, match.steps, me) if match else None,
+        "advice": advice.get(me) or advice.get(None),
         "offers": {
             name: game.offer(latest.state if (latest := referee.latest(name)) else None, evening.ids)
             for name, game in referee.games.items()

@@ -42,7 +42,7 @@ static void read_panel(Panel *panel) {
     one_of(" ");
     for (uint8_t i = 0; i < 4; i++) {
         if (i == 2 && (panel->colon = *at == ':')) at++;
-        panel->digits[i] = one_of("0123456789_-");
+        panel->digits[i] = one_of(DISPLAY_SIGNS);
     }
     panel->lamps[0] = letter(LAMP_LETTERS);
     for (panel->lamp_count = 1; panel->lamp_count < MOST_LAMPS && is_next(LAMP_LETTERS); panel->lamp_count++)

@@ -12,6 +12,7 @@
 #define TICK_MS 20                   // one servo period
 #define FRAME_MS (2 * TICK_MS)       // of the strip
 #define FLASH_FRAMES (360 / FRAME_MS)  // between two rises of any light, so that no second holds more than three
+#define DISPLAY_SIGNS "0123456789_-SHDC"
 
 #define SET(port, bit) ((port) |= _BV(bit))
 #define CLEAR(port, bit) ((port) &= ~_BV(bit))

@@ -41,7 +41,7 @@ class Panel:
     fuse: float = 0  # the share that is left
     strikes: int = 0
     dial: float = 0  # the needle, from safe at 0 to the explosion at 1
-    digits: str = ""  # up to four, such as "14" or "1:30"
+    digits: str = ""  # up to four, such as "14", "1:30" or "H--3"; _ is a blank
     lamps: tuple[Lamp, ...] = ()  # up to MOST_LAMPS, side by side on the strip
     button: Glow = "dark"
     status: Glow = "dark"

@@ -6,6 +6,7 @@ from random import Random
 from companion.buttons import Buttons
 from companion.games import GAMES
 from companion.journal import Journal
+from companion.logbook import Choice
 from companion.table import Table
 from companion.views import table_view
 
@@ -15,7 +16,7 @@ KIOSK = None
 
 class Party:
     def __init__(self, path=None, names=("Anna", "Ben", "Carla"), seed=0, witness=None):
-        self.now, self._ids = 100.0, count()
+        self.now, self.ids = 100.0, count()
         self.journal = Journal(path, witness)
         games = {name: game(None) for name, game in GAMES.items()}
         self.table = Table(self.journal, games, lambda: self.now, Random(seed))
@@ -32,7 +33,7 @@ class Party:
 
     def tap(self, phone, kind, **fields):
         view = self.view(phone)
-        sent = {"id": str(next(self._ids)), "match": view["match"], "turn": view["turn"], "type": kind}
+        sent = {"id": str(next(self.ids)), "match": view["match"], "turn": view["turn"], "type": kind}
         return self.table.tap(phone, sent | fields)
 
     def do(self, phone, kind, **fields):
@@ -55,6 +56,9 @@ class Party:
     def cut(self, *tools):
         for tool in tools:
             self.move(KIOSK, "cut", wire=self.bomb.wire, tool=tool)
+
+    def logged(self, game):
+        return self.journal.logbook.lines(Choice(game), None, 99)
 
     def press(self):
         self.buttons.press("button")

@@ -7,13 +7,14 @@ from flask import Blueprint, Flask, redirect, request
 from flask.typing import ResponseReturnValue
 
 from web import guard, visit
-from web.bomb_busters import bomb_busters
 from web.camera import camera
+from web.defuse import defuse
 from web.fuse import fuse
+from web.history import history
 from web.protocol import Table
 from web.render import render
 from web.screens import screens
-from web.server import MOST_STREAMS
+from web.server import MOST_STREAMS, MOST_WAITING
 from web.teach import teach
 from web.tryout import tryout
 
@@ -49,9 +50,10 @@ def join() -> ResponseReturnValue:
 def create_app(table: Table, hosts: Sequence[str] = (), language: str = "auto") -> Flask:
     app = Flask(__name__)
     app.config.update(TABLE=table, LANGUAGE=language, FREE_STREAMS=threading.Semaphore(MOST_STREAMS))
+    app.config.update(FREE_TO_WAIT=threading.Semaphore(MOST_WAITING))
     app.before_request(lambda: guard.check_request(hosts))
     app.after_request(guard.add_headers)
     app.register_error_handler(RecursionError, lambda _: ("That JSON is nested too deeply.", 400))
-    for blueprint in door, screens, camera, teach, fuse, bomb_busters, tryout:
+    for blueprint in door, screens, camera, teach, defuse, fuse, history, tryout:
         app.register_blueprint(blueprint)
     return app

@@ -1,4 +1,4 @@
-"""FUSE's pages beside the game: the team's log, and the editor for the cards of a box."""
+"""The editor for the cards of a FUSE box."""
 
 from flask import Blueprint, Response, abort, request
 
@@ -11,11 +11,6 @@ fuse = Blueprint("fuse", __name__, url_prefix="/fuse")
 @fuse.before_request
 def _joined_only() -> None:
     visit.token_for("fuse")
-
-
-@fuse.get("/log")
-def log() -> str:
-    return visit.tool("fuse/log", log=visit.table().log("fuse"))
 
 
 @fuse.get("/box")

@@ -1,5 +1,6 @@
 """All that the pages need from the table. A `token` is a joined device's; None is the kiosk on the machine."""
 
+from collections.abc import Iterator
 from typing import Any, Protocol
 
 View = dict[str, Any]
@@ -44,6 +45,20 @@ class Tryout(Protocol):
         """Keeps it there a little longer. None if there is no such check."""
 
 
+class History(Protocol):
+    """A string in place of a view is the rule that refuses it."""
+
+    def page(self, game: str | None, player: str | None, before: int | None) -> View: ...
+    def export(self, game: str | None, player: str | None, as_csv: bool) -> Iterator[str]: ...
+    def debrief(self, id_: int) -> View | str: ...
+    def replay(self, id_: int, step: int) -> View | str: ...
+
+
+class Forecast(Protocol):
+    def __call__(self, options: object, batches: int) -> View | str:
+        """How often such a bomb of Defuse! is won, or the rule that refuses it."""
+
+
 class Table(Protocol):
     running: bool
 
@@ -59,6 +74,12 @@ class Table(Protocol):
     @property
     def tryout(self) -> Tryout: ...
 
+    @property
+    def history(self) -> History: ...
+
+    @property
+    def forecast(self) -> Forecast: ...
+
     def join(self, code: str) -> str | None:
         """A new token, if the code is the table's."""
 
@@ -72,8 +93,6 @@ class Table(Protocol):
 
     def wait(self, version: int, seconds: float) -> int:
         """Returns the current version, as soon as it is another."""
-
-    def log(self, game: str) -> list[View]: ...
 
     def camera(self) -> View | None: ...
 

@@ -1,7 +1,7 @@
 """Templates in each language. They need no request, so streams can render them too."""
 
 import io
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
@@ -30,6 +30,12 @@ def _qr(text: str) -> str:
     return segno.make(text, error="m", micro=False).svg_data_uri(border=3, light="white", omitsize=True)
 
 
+def _percent(chance: float, language: str) -> str:
+    """Only a certainty is 0 or 100."""
+    shown = "<1" if 0 < chance < 0.01 else ">99" if 0.99 < chance < 1 else round(100 * chance)
+    return f"{shown}\N{NARROW NO-BREAK SPACE}%" if language == "de" else f"{shown}%"
+
+
 @cache
 def _environment(language: str) -> Environment:
     environment = Environment(
@@ -42,6 +48,7 @@ def _environment(language: str) -> Environment:
         auto_reload=False,
     )
     environment.install_gettext_translations(_translations(language), newstyle=True)  # type: ignore[attr-defined]
+    environment.filters["percent"] = partial(_percent, language=language)
     environment.globals.update(language=language, qr=_qr)
     return environment
 

@@ -12,7 +12,8 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 MOST_STREAMS = 56
-THREADS = MOST_STREAMS + 8  # each stream holds a thread, and taps must always find one
+MOST_WAITING = 8  # for a debrief or a forecast
+THREADS = MOST_STREAMS + MOST_WAITING + 8  # each of those holds a thread, and taps must always find one
 LARGEST_BODY = 8 * 1024
 
 

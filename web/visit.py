@@ -1,5 +1,9 @@
 """Who is asking, and in which language."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from flask import Response, abort, current_app, jsonify, redirect, request
 
 from web import guard
@@ -41,5 +45,18 @@ def token_for(page: str) -> str | None:
     return joined() or abort(redirect("/join") if "text/html" in request.headers.get("Accept", "") else 403)
 
 
-def tool(page: str, **context: object) -> str:
-    return render(f"{page}.html", language(), home="kiosk" if token_for(page) is None else "phone", **context)
+@contextmanager
+def waiting() -> Iterator[None]:
+    """Around a request that has to wait for thinking."""
+    free: threading.Semaphore = current_app.config["FREE_TO_WAIT"]
+    if not free.acquire(blocking=False):
+        abort(503, "The table is busy thinking. Try again in a moment.")
+    try:
+        yield
+    finally:
+        free.release()
+
+
+def tool(template: str, home: str | None = None, **context: object) -> str:
+    home = home or ("kiosk" if token_for(template) is None else "phone")
+    return render(f"{template}.html", language(), home=home, page=home, **context)

@@ -137,5 +137,5 @@ def test_stored_missions_open(tmp_path):
         db.executescript((Path(__file__).parents[1] / "fixtures/journal-2-bomb-busters.sql").read_text())
     party = Party(tmp_path / "journal")
     assert (party.bomb.setup.won, party.bomb.misses, len(party.bomb.cut)) == ((1,), 1, 4)
-    assert [logged.result["outcome"] for logged in party.journal.log("bomb-busters")] == ["defused"]
+    assert [logged["outcome"] for logged in party.logged("bomb-busters")] == ["defused"]
     assert play_on(party).bomb.outcome == "defused"

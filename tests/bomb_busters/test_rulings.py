@@ -310,7 +310,7 @@ def test_22_earlier_turns_show_only_with_the_assist_which_the_log_records():
     assert len(party.view()["game"]["history"]) == 7
     party.move(BEN, "assist", on=False)
     assert party.view()["game"]["history"] == []
-    assert play_on(party).journal.log("bomb-busters")[0].result["assisted"]
+    assert play_on(party).logged("bomb-busters")[0]["assisted"]
 
 
 def test_23_the_captain_passes_left_after_each_attempt():

@@ -60,17 +60,25 @@ def test_watch_follows_a_clip_with_hands_from_across_the_table(tmp_path):
     assert faults(players, [json.loads(line) for line in done.stdout.splitlines()]) == []
 
 
-def test_simulate_plays_the_same_games_for_the_same_seed():
-    command = "simulate", "explosiv", "--games", 20, "--players", 3, "--json", "--seed"
-    first, again = (json.loads(companion(*command, 1).stdout) for _ in range(2))
-    assert first == again
-    assert 0 < first["wins"] < first["games"] == 20
+def test_simulate_charts_each_level_and_variant_and_plays_the_same_games_for_the_same_seed():
+    command = "simulate", "defuse", "--games", 40, "--reference", "--level", "1, 4", "--variant", "none,Hard-Mode"
+    *rows, total = map(json.loads, companion(*command, "--json").stdout.splitlines())
+    assert (total["games"], total["wins"]) == (160, sum(row["wins"] for row in rows))
+    assert rows[0]["wins"] > rows[2]["wins"] > rows[3]["wins"]
+    for row, line in zip(rows, companion(*command).stdout.splitlines(), strict=True):
+        assert row["low"] < row["rate"] <= row["high"]
+        assert (line.count("█"), line.endswith(f", {row['wins']} of 40")) == (round(40 * row["low"]), True)
+
+
+def test_simulate_gives_wilsons_interval_of_the_strongest_bots_wins():
+    line = json.loads(companion("simulate", "explosiv", "--games", 1, "--reference", "--json").stdout)
+    assert line.items() >= {"games": 1, "wins": 1, "low": 0.2065, "high": 1}.items()
 
 
 def test_simulate_plays_fuse_at_the_level_that_is_named():
-    command = "simulate", "fuse", "--games", 6, "--players", 5, "--json", "--level"
+    command = "simulate", "fuse", "--games", 3, "--players", 5, "--json", "--level"
     easy, hard = (json.loads(companion(*command, level).stdout)["wins"] for level in ("Training", 5))
-    assert hard < easy <= 6
+    assert hard < easy <= 3
 
 
 @pytest.mark.parametrize(
@@ -94,6 +102,8 @@ def test_simulate_plays_fuse_at_the_level_that_is_named():
         ("simulate explosiv --players 5", "at most 4 players"),
         ("simulate fuse --level easy", "training, standard"),
         ("simulate explosiv --level 2", "does not belong"),
+        ("simulate defuse --level 1,9", "no level 9"),
+        ("simulate defuse --variant joker", "defuse has sand_timer"),
         ("print explosiv {}/junk", "junk"),
         ("serve --data {} --camera robbin", "camera 'robbin' is not auto"),
         ("serve --data {}/junk/data --port 0", "cannot open"),

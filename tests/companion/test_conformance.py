@@ -18,11 +18,20 @@ NAMES = "Anna", "Ben", "Carla", "Dan"
 MOST_MOVES = 1000
 # Besides what the lobby offers first.
 OPTIONS = {
-    "defuse": [{"number": 4, "dealer": "expert", "variants": ["hard_mode", "safety_pin", "silent_defusers"]}],
-    "explosiv": [{"deck": "box", "games": 2, "variants": ["longest_line"]}],
+    "defuse": [
+        {"number": 4, "dealer": "expert", "variants": ["hard_mode", "safety_pin", "silent_defusers"]},
+        {"expert": -1, "coach": True, "variants": ["hard_mode"]},
+    ],
+    "explosiv": [{"deck": "box", "games": 2, "variants": ["longest_line"]}, {"bots": 1, "strength": "easy"}],
     "fuse": [{"way": "referee", "variants": ["six_pointers", "must_take", "short_draw"]}, {"way": "clock"}],
-    "bomb-busters": [{"number": 8}, {"way": "box", "number": 8}, {"number": 0, "yellow": "3", "dial": 6, "minutes": 5}],
+    "bomb-busters": [
+        {"number": 8, "bots": 1},
+        {"way": "box", "number": 8},
+        {"number": 0, "yellow": "3", "dial": 6, "minutes": 5},
+    ],
 }
+
+EXTRAS = {"simulated": False, "unsaved": False, "recording": False, "address": "pi.test", "at_table": True}
 
 each_game = pytest.mark.parametrize("name", GAMES)
 
@@ -30,7 +39,7 @@ each_game = pytest.mark.parametrize("name", GAMES)
 def parties(name):
     """Tables of each size, with the game just dealt."""
     for seed, (count, options) in enumerate(product((2, 3, 4), [{}, *OPTIONS.get(name, ())])):
-        party = Party(None, NAMES[:count], seed)
+        party = Party(None, NAMES[: count - options.get("bots", 0)], seed)
         party.do(KIOSK, "start", game=name, options=party.view()["offers"][name]["options"] | options)
         yield party, Random(seed)
 
@@ -138,10 +147,9 @@ def test_another_shuffle_shows_the_same_until_the_rules_reveal_it(name):
 
 @each_game
 def test_every_screen_is_drawn_in_every_phase(name):
-    extras = {"simulated": False, "unsaved": False, "recording": False, "address": "pi.test", "at_table": True}
     for party, rng in parties(name):
         for number, match in enumerate(random_play(party, rng)):
             if number < 2 or rng.random() < 0.1 or match.game.is_over(match.state):
                 for page, phone in ("kiosk", KIOSK), ("phone", "anna's phone"), ("phone", "ben's phone"):
-                    view = table_view(party.table, phone) | extras
+                    view = table_view(party.table, phone) | EXTRAS
                     assert "<main" in render(f"{page}.html", rng.choice(LANGUAGES), page=page, **view)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from companion.games.defuse.game import Defuse
-from companion.journal import Journal
+from companion.journal import VERSION, Journal
 from companion.records import InputError
 from tests.party import ANNA, BEN, KIOSK, Party
 
@@ -92,7 +92,7 @@ def test_a_damaged_file_is_named_and_kept(path):
 
 def test_a_newer_format_is_refused(path):
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 3")
+        db.execute(f"PRAGMA user_version = {VERSION + 1}")
     with pytest.raises(InputError, match="newer Bomb Companion"):
         Journal(path)
 

@@ -108,8 +108,8 @@ def test_names_that_are_refused(name, rule):
     assert Party().tap(KIOSK, "arrive", name=name) == rule
 
 
-def test_it_takes_two_to_five():
-    assert Party(names="A").tap(KIOSK, "start", game="defuse", options={"expert": 1}) == "player_count"
+def test_it_takes_a_defuser_and_seats_five():
+    assert Party(names="A").tap(KIOSK, "start", game="defuse", options={"expert": 1}) == "needs_a_defuser"
     assert Party(names="ABCDE").tap(KIOSK, "arrive", name="F") == "table_full"
 
 

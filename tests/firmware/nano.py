@@ -100,7 +100,7 @@ class Nano:
                 bits = None if level else []
         mode, (address, *cells), (control,) = commands[:3]
         assert (mode, address, control & 0xF8) == ([0x40], 0xC0, 0x88)
-        shown = [(SEGMENTS | {0: " ", 0x40: "-"})[cell & 0x7F] for cell in cells]
+        shown = [(SEGMENTS | {0: " ", 0x40: "-", 0x76: "H", 0x5E: "D", 0x39: "C"})[cell & 0x7F] for cell in cells]
         return ("".join(shown[:2]) + ":" * (cells[1] >> 7) + "".join(shown[2:])).strip()
 
 

@@ -134,7 +134,7 @@ GRAMMAR = {
     "S": [whole(0, 99), re.compile("[irbudx]").fullmatch, whole(0, 999), whole(500, 2500)]
     + [
         re.compile(p).fullmatch
-        for p in ("[0-9_-]{2}:?[0-9_-]{2}", "[.rgbyw]{1,12}", "[012]", "[01]", "[-shckwqtdx][0-9]")
+        for p in ("[0-9_SHDC-]{2}:?[0-9_SHDC-]{2}", "[.rgbyw]{1,12}", "[012]", "[01]", "[-shckwqtdx][0-9]")
     ],
 }
 

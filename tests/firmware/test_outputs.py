@@ -151,7 +151,7 @@ def test_the_needle_sweeps_between_its_end_stops_without_jitter_and_is_let_go(ri
 
 
 def test_the_display_shows_the_digits(rig):
-    for digits in "1:30", "14", "60:00", "2345", "6789", "0", "":
+    for digits in "1:30", "14", "60:00", "2345", "6789", "H--3", "DC-8", "0", "":
         rig.show(Panel(digits=digits), 0.16)
         assert rig.nano.digits() == digits
 

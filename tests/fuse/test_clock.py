@@ -43,14 +43,12 @@ def test_the_big_button_stops_it_and_the_sheet_is_scored_into_the_log():
         party.after(5)
         party.move(ANNA, "tally", points=points, by=by)
     assert party.try_move(ANNA, "tally", points=1, by=-1) == "stale"
-    (logged,) = party.journal.log("fuse")
-    assert (logged.names, logged.result["score"], clock(party)) == (
-        ["Anna", "Ben", "Carla"],
-        10 + 12 + 12 + 12,
-        (125, False),
-    )
+    (logged,) = party.logged("fuse")
+    scores = {seat["name"]: seat["score"] for seat in logged["players"]}
+    assert scores == dict.fromkeys(("Anna", "Ben", "Carla"), 10 + 12 + 12 + 12)
+    assert clock(party) == (125, False)
     party.do(ANNA, "revise", step=party.view()["game"]["end_step"])
-    assert (party.journal.log("fuse"), clock(party)) == ([], (125, True))
+    assert (party.logged("fuse"), clock(party)) == ([], (125, True))
 
 
 def test_it_survives_a_restart(tmp_path):
@@ -116,4 +114,4 @@ def test_a_journal_of_format_1_gains_a_log(tmp_path):
     party.move(KIOSK, "abandon")
     party.do(KIOSK, "lobby")
     begun(party).after(600)
-    assert [logged.result["outcome"] for logged in party.journal.log("fuse")] == ["time_up"]
+    assert [logged["outcome"] for logged in party.logged("fuse")] == ["time_up"]

@@ -68,7 +68,7 @@ def cut_from(pdf, page):
     return [art.cut_out(resized(card, 200, 284)) for card in cuts]
 
 
-@pytest.mark.parametrize("paper", ["a4", "letter"])
+@pytest.mark.parametrize("paper", ["a4", pytest.param("letter", marks=pytest.mark.accept)])
 def test_cards_cut_from_the_pdf_are_read_without_teaching(paper):
     pdf = cards_pdf(load_pile(None), paper)
 

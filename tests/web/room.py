@@ -6,6 +6,7 @@ from collections import deque
 from contextlib import ExitStack
 from unittest import mock
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.serve import running
@@ -15,6 +16,8 @@ from hardware.pins import Pins
 from vision.files import UnreadableError
 
 expect.set_options(timeout=20_000)
+# The pages scale with the screen, and German is the longer, so CI has the first.
+KIOSKS = [(800, 480, "de"), pytest.param(1920, 1080, "en", marks=pytest.mark.accept)]
 PINS = Pins(driver="mock")
 
 
@@ -28,6 +31,7 @@ class Room:
         self.table = self.server.enter_context(running(settings, self.data, source))
 
     def open(self, path, width=800, height=480, host="localhost", **options):
+        options = {"reduced_motion": "reduce"} | options  # with no graphics card, animations take much of the time
         context = self.browser.new_context(viewport={"width": width, "height": height}, **options)
         page = self.stack.enter_context(context).new_page()
         page.on("pageerror", lambda error: self.errors.append(error))

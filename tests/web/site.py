@@ -1,7 +1,5 @@
 """The real pages over the real table, without a socket."""
 
-from itertools import count
-
 from companion.seats import Evening
 from companion.service import Service
 from tests.party import Party
@@ -13,7 +11,7 @@ CODE = "TESTCODE"
 
 class Site:
     def __init__(self, language="auto"):
-        self.party, self._ids = Party(names=()), count()
+        self.party = Party(names=())
         self.party.table.evening = Evening(code=CODE)
         self.service = Service(self.party.table, None, camera_expected=False, taught=Taught())
         self.app = create_app(self.service, ["pi.test"], language)
@@ -34,7 +32,7 @@ class Site:
 
     def tap(self, client, kind, **fields):
         view = self.service.view(None)
-        body = {"id": str(next(self._ids)), "match": view["match"], "turn": view["turn"], "type": kind} | fields
+        body = {"id": str(next(self.party.ids)), "match": view["match"], "turn": view["turn"], "type": kind} | fields
         return client.post("/kiosk/tap" if client is self.kiosk else "/phone/tap", json=body)
 
     def move(self, client, kind, **fields):

@@ -30,7 +30,7 @@ class Squad:
         room.serve()
         room.table.service._table._rng = Random(seed)
         self.referee, self.kiosk = room.table.service._table.referee, room.open("/kiosk")
-        self.phones = {n: room.phone(name, reduced_motion="reduce") for n, name in enumerate(NAMES, 1)}
+        self.phones = {n: room.phone(name) for n, name in enumerate(NAMES, 1)}
         start(self.kiosk, "phones", 8)
         expect(self.kiosk.locator(".rack")).to_have_count(4)
 
@@ -98,7 +98,7 @@ def test_mission_8_on_four_phones(room):
 
 def test_the_box_by_touch_with_five_players_in_german(room):
     room.serve()
-    kiosk = room.open("/kiosk", locale="de", reduced_motion="reduce")
+    kiosk = room.open("/kiosk", locale="de")
     for count, name in enumerate((*NAMES, "Maximiliane"), 1):
         kiosk.fill("#lobby input[name=name]", name)
         kiosk.keyboard.press("Enter")

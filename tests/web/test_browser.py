@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from hardware.panel import TUNES
 from tests.bombs import worked_example
-from tests.web.room import PINS, Projector, outside
+from tests.web.room import KIOSKS, PINS, Projector, outside
 from vision.render.film import Look, frames
 
 
@@ -168,11 +168,11 @@ def test_a_phone_is_back_in_its_seat_on_waking_and_after_a_restart(room):
     expect(anna.locator("[data-suit]")).to_have_count(4)
 
 
-@pytest.mark.parametrize(("width", "height", "locale"), [(800, 480, "de"), (1920, 1080, "en")])
+@pytest.mark.parametrize(("width", "height", "locale"), KIOSKS)
 def test_the_kiosk_fits_its_screen_in_every_phase(room, width, height, locale):
     room.serve()
     kiosk, anna = (
-        room.open("/kiosk", width, height, locale=locale, reduced_motion="reduce"),
+        room.open("/kiosk", width, height, locale=locale),
         room.phone("Annabel Wiedemann"),
     )
     for name in "Benjamin", "Carlotta", "Dorothea", "Emil":

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.boxes import BOXES, lesson_laid_out, teach_box
 from tests.rounds import Round, random_round
-from tests.web.room import Projector, outside
+from tests.web.room import KIOSKS, Projector, outside
 from vision.boxes import CARDS_OF
 from vision.render.film import Look, frames
 from vision.taught import TAUGHT_FILE, Taught
@@ -123,10 +123,10 @@ def test_a_tapped_deal_and_tapped_turns_are_corrected_and_undone(room):
     assert pluses(kiosk) == [5, 3, 8]
 
 
-@pytest.mark.parametrize(("width", "height", "locale"), [(800, 480, "de"), (1920, 1080, "en")])
+@pytest.mark.parametrize(("width", "height", "locale"), KIOSKS)
 def test_the_kiosk_fits_its_screen_with_four_players_and_long_lines(room, width, height, locale):
     room.serve()
-    kiosk = room.open("/kiosk", width, height, locale=locale, reduced_motion="reduce")
+    kiosk = room.open("/kiosk", width, height, locale=locale)
     for name in "Annabel Wiedemann", "Benjamin", "Carlotta", "Dorothea", "Emil":
         room.phone(name).close()
     expect(kiosk.locator(".players > li")).to_have_count(5)
@@ -164,6 +164,7 @@ def test_a_card_dragged_on_the_simulated_table_is_played(room):
     expect(kiosk.locator('.board [data-line="2"] .laid .colour-H')).to_have_text("8")
 
 
+@pytest.mark.accept
 def test_an_owner_teaches_the_box_and_the_camera_then_reads_the_deal(room):
     projector, deck = Projector(), BOXES["noir"]
     with closing(Taught(room.data / TAUGHT_FILE)) as taught:

@@ -90,7 +90,9 @@ def test_no_cards_real_dice_are_read_and_tapped_into_place_until_the_game_ends(r
         assert outside(kiosk) == []
     assert tapped == {"roll", "place", "give_back", "reroll", "take"}
     expect(kiosk.locator("#ending")).to_have_attribute("data-outcome", "won")
-    expect(anna.locator("#score")).to_have_text(str(service.log("fuse")[0]["result"]["score"]))
+    expect(anna.locator("#score")).to_have_text(
+        str(service.history.page("fuse", None, None)["lines"][0]["details"]["score"])
+    )
 
 
 def test_referee_the_deal_a_roll_a_wrong_die_a_fuse_card_and_a_defusal_show_on_every_screen(room):
@@ -190,9 +192,9 @@ def test_clock_calls_the_time_in_both_languages_and_scores_into_the_log(room):
     score = 10 + int(room.table.service._table.referee.clock.seconds // 10) + 11 + 12
     expect(kiosk.locator("#score")).to_have_text(str(score))
     assert outside(kiosk) == []
-    kiosk.click("text=Log")
-    expect(kiosk.locator("tbody td").nth(1)).to_have_text("<b>Anna</b>")
-    expect(kiosk.locator("tbody td").last).to_have_text(str(score))
+    kiosk.click("#ending >> text=History")
+    expect(kiosk.locator("#games bdi")).to_have_text("<b>Anna</b>")
+    expect(kiosk.locator("#records .good")).to_have_text(f"{score} points")
 
 
 def test_a_card_of_the_box_is_tapped_in_and_shown(room):

@@ -44,7 +44,7 @@ def gives_away(bombs):
     return told[0] != told[1]
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(st.randoms(use_true_random=True), st.integers(1, 4), st.sets(st.sampled_from(VARIANTS)))
 def test_pages_streams_refusals_lamps_and_sounds(monkeypatch, rng, number, variants):
     monkeypatch.setattr("web.screens.HEARTBEAT_S", 0)

@@ -22,11 +22,12 @@ function toggle(name) {
 document.addEventListener("click", ({ target }) => {
   const outside = target.matches("dialog") && !target.firstElementChild.getAnimations().length;
   if (outside || target.closest("[data-close]")) target.closest("dialog").close();
-  const { open, about, toggle: name, language } = target.closest("button")?.dataset ?? {};
+  const { open, about, toggle: name, language } = target.closest("button, label[data-open] input")?.closest("button, label").dataset ?? {};
   const sheet = open && document.getElementById(open);
   if (sheet) {
     sheet.about = about && JSON.parse(about); // it completes the move that is tapped there
     sheet.showModal();
+    sheet.dispatchEvent(new Event("opened", { bubbles: true }));
   }
   if (name) toggle(name);
   if (language) {

@@ -1,8 +1,10 @@
 // Keeps a kiosk or a phone in step with the table, and sends its taps.
 
 import "./camera.js";
+import "./forecast.js";
 import "./picking.js";
 import { closeSheets, showSwitches } from "./controls.js";
+import { fields } from "./fields.js";
 import { morph } from "./morph.js";
 import { play, say } from "./sound.js";
 
@@ -95,17 +97,6 @@ async function send(tap) {
   }
   complain(refusal.dataset.unsent);
   return false;
-}
-
-// Checkboxes, and fields named like "suits.1", make lists.
-function fields(form) {
-  const values = {};
-  for (const { name, type, value, checked } of form.querySelectorAll("input[name]")) {
-    const [key, place] = name.split(".");
-    if (["radio", "checkbox"].includes(type) && !checked) continue;
-    values[key] = place || type === "checkbox" ? [...(values[key] ?? []), value] : value;
-  }
-  return values;
 }
 
 live.addEventListener("click", ({ target }) => {

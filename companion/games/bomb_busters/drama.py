@@ -34,7 +34,7 @@ def panel(bomb: Bomb, seconds_left: float | None) -> Panel:
         fuse=(seconds_left or 0) / 60 / mission.minutes if mission.minutes and steps else left,
         strikes=bomb.misses,
         dial=1 - left,
-        digits=str(steps),
+        digits="" if mission.minutes else str(steps),
         lamps=tuple("off" if bomb.uncut(str(number)) else "green" for number in range(1, mission.blue + 1)),
     )
 

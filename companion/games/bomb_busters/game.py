@@ -1,20 +1,24 @@
 """Bomb Busters as the table sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
 from pydantic import TypeAdapter
 
-from companion.game import Game, Step, View
-from companion.games.bomb_busters import bot, dealing, drama, rules, views
+from companion.game import Game, Puzzle, Step, View
+from companion.games.bomb_busters import chance, dealing, drama, rules, teammate, views
 from companion.games.bomb_busters import moves as m
+from companion.games.bomb_busters.clues import clues_for
+from companion.games.bomb_busters.debrief import debrief
 from companion.games.bomb_busters.equipment import OWN_TURN
 from companion.games.bomb_busters.follower import Follower
 from companion.games.bomb_busters.missions import Mission, load_missions
+from companion.games.bomb_busters.odds import for_the_assist
 from companion.games.bomb_busters.setup import FEWEST_PLAYERS, FREE_PLAY, MOST_PLAYERS, Options, Setup
 from companion.games.bomb_busters.state import Bomb, evolve, start
-from companion.records import require
+from companion.logbook import Result
+from companion.records import BOTS, require
 from vision.lookout import WIRE_TILES, Sought
 from vision.render.table import Card
 
@@ -22,7 +26,12 @@ MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
 EVENTS: TypeAdapter[m.Event] = TypeAdapter(m.Event)
 
 
+def _events(steps: Sequence[Step]) -> list[m.Event]:
+    return [event for step in steps for event in step.events]
+
+
 class BombBusters(Game[Bomb]):
+    bot_pause_s = 4  # nobody may look an earlier turn up
     parse_setup = staticmethod(Setup.model_validate)
     parse_move = staticmethod(MOVES.validate_python)
     parse_event = staticmethod(EVENTS.validate_python)
@@ -31,7 +40,7 @@ class BombBusters(Game[Bomb]):
     decide = staticmethod(rules.decide)
     evolve = staticmethod(evolve)
     amends = staticmethod(rules.amends)
-    random_move = staticmethod(bot.move)
+    random_move = staticmethod(chance.move)
     panel = staticmethod(drama.panel)
     sound = staticmethod(drama.sound)
     follower = staticmethod(Follower)
@@ -44,24 +53,29 @@ class BombBusters(Game[Bomb]):
         was, number = last.setup, last.setup.number
         order = was.players if last.outcome in (None, "abandoned") else was.after(was.players[0])
         won = {*was.won, *[number] * (last.outcome == "defused")} - {FREE_PLAY}
+        bots = min(len(BOTS.keys() & was.players), MOST_PLAYERS - len(players))
         return Options(
             **(was.mission if number == FREE_PLAY else Mission()).model_dump(),
             way=was.way,
             number=min(number + (number in won and last.outcome == "defused"), len(self.missions)),
             captain=next((player for player in order if player in players), players[0] if players else 0),
+            bots=bots,
             won=tuple(sorted(won)),
         )
 
     def offer(self, last: Bomb | None, players: Sequence[int]) -> View:
         first = Options(**Mission().model_dump(), captain=players[0] if players else 0)
+        options = (self._after(last, players) if last else first).model_dump()
         return {
-            "options": (self._after(last, players) if last else first).model_dump(),
+            "options": options | ({"way": "phones", "bots": options["bots"] or 3} if len(players) == 1 else {}),
             "missions": len(self.missions),
-            "playable": FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS,
+            "playable": bool(players),
         }
 
     def setup(self, options: object, players: Sequence[int]) -> Setup:
         chosen = Options.model_validate(options)
+        require(not chosen.bots or chosen.way == "phones", "bots_need_phones")
+        players = [*players, *list(BOTS)[: chosen.bots]]
         require(FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS, "player_count")
         require(chosen.captain in players and 0 <= chosen.number <= len(self.missions), "stale")
         free = Mission.model_validate(chosen.model_dump(include=set(Mission.model_fields)))
@@ -84,8 +98,36 @@ class BombBusters(Game[Bomb]):
     def abandon(self) -> m.Move:
         return m.End(outcome="abandoned")
 
-    def result(self, state: Bomb, steps: Sequence[Step]) -> View | None:
-        return views.result(state)
+    def puzzles(self, state: Bomb, steps: Sequence[Step]) -> list[Puzzle]:
+        if not state.setup.pi_deals or state.outcome:
+            return []
+        events, mover = _events(steps), state.chooser or state.active
+        moves = [Puzzle(mover, teammate.move, teammate.seat_of(mover, state, events))] if mover in BOTS else []
+        people = [player for player in state.setup.players if player not in BOTS and state.assist]
+        return moves + [Puzzle(player, for_the_assist, clues_for(player, state, events)) for player in people]
+
+    def simulated(self, state: Bomb, steps: Sequence[Step], rng: Random, reference: bool) -> Iterable[m.Move]:
+        return [teammate.move(teammate.seat_of(state.chooser or state.active, state, _events(steps)))]
+
+    def result(self, state: Bomb, steps: Sequence[Step]) -> Result:
+        setup = state.setup
+        return Result(
+            level=str(setup.number or "free"),
+            outcome=str(state.outcome),
+            players=setup.players,
+            winners=self.winners(state),
+            details={"number": setup.number, "misses": state.misses},
+            merit=-state.misses if state.outcome == "defused" and setup.number != FREE_PLAY else None,
+            marked=state.marked,
+            assisted=state.assisted,
+        )
+
+    def debrief(self, setup: Setup, steps: Sequence[Step]) -> Puzzle | None:
+        """The Pi never learns what stood on real stands."""
+        return Puzzle(None, debrief, (setup, steps)) if setup.pi_deals else None
+
+    def replayed(self, state: Bomb, steps: Sequence[Step]) -> View:
+        return views.view(state, [step for step in steps if self.can_take_back(step.move)], None, laid_open=True)
 
     def may_tap(self, state: Bomb, move: m.Move, player: int | None) -> bool:
         if isinstance(move, m.Own) or (isinstance(move, m.ByHand) and move.own):

@@ -21,6 +21,7 @@ class Options(Mission):
     way: Way = "phones"
     number: int = 1
     captain: int
+    bots: int = Field(0, ge=0, lt=MOST_PLAYERS)  # they sit after the last person
     won: Won = ()  # the table's progress, which each game hands on to the next
     equipment: tuple[Number, ...] = ()  # a form says nothing of boxes that are not ticked
 

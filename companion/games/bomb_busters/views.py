@@ -10,9 +10,9 @@ from companion.games.bomb_busters.state import Bomb
 from companion.games.bomb_busters.wires import RED, YELLOW
 
 
-def _tile(bomb: Bomb, place: tuple[int, int], viewer: int | None) -> View:
+def _tile(bomb: Bomb, place: tuple[int, int], is_open: bool) -> View:
     tile = bomb.tile(place)
-    shows = tile.cut or bomb.outcome or bomb.owner(place) == viewer
+    shows = tile.cut or is_open
     return {
         "place": place,
         "wire": tile.wire if shows else None,
@@ -23,14 +23,14 @@ def _tile(bomb: Bomb, place: tuple[int, int], viewer: int | None) -> View:
     }
 
 
-def _seat(bomb: Bomb, player: int, viewer: int | None) -> View:
+def _seat(bomb: Bomb, player: int, is_open: bool) -> View:
     stands = [stand for stand, owner in enumerate(bomb.setup.owners) if owner == player]
     cut = (str(piece.value) for piece in bomb.lying if piece.kind == "tile" and piece.player == player)
     return {
         "player": player,
         "left": bomb.left.get(player, 0),
         "has_detector": player not in bomb.flat,
-        "stands": [[_tile(bomb, p, viewer) for p in bomb.places() if p[0] == stand] for stand in stands if bomb.stands],
+        "stands": [[_tile(bomb, p, is_open) for p in bomb.places() if p[0] == n] for n in stands if bomb.stands],
         "cut": sorted(cut, key=lambda value: (len(value), value)),
     }
 
@@ -80,7 +80,7 @@ def result(bomb: Bomb) -> View | None:
     }
 
 
-def view(bomb: Bomb, steps: Sequence[Step], viewer: int | None) -> View:
+def view(bomb: Bomb, steps: Sequence[Step], viewer: int | None, laid_open: bool = False) -> View:
     """`steps` are those that could be undone. The rules forbid recalling any but the last."""
     setup = bomb.setup
     actions = news.actions(steps if bomb.assist or bomb.outcome else steps[-2:])
@@ -100,7 +100,7 @@ def view(bomb: Bomb, steps: Sequence[Step], viewer: int | None) -> View:
         "chooser": bomb.chooser,
         "asked": bomb.asked.type if bomb.asked else None,
         "dial": bomb.dial,
-        "seats": [_seat(bomb, player, viewer) for player in setup.players],
+        "seats": [_seat(bomb, player, laid_open or bool(bomb.outcome) or player == viewer) for player in setup.players],
         "uncut": {
             value: bomb.uncut(value) for value in setup.wires if value not in (RED, YELLOW) or setup.wires[value]
         },

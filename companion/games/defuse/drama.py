@@ -23,6 +23,14 @@ def _lamp(bomb: Bomb, wire: int) -> Lamp:
     return "blue" if any(king.wire == wire and king not in bomb.exposed for king in bomb.kings) else "red"
 
 
+def _digits(bomb: Bomb) -> str:
+    """During its turn, the Pi's King: the suit's letter, dashes if it lies crosswise, and the wire."""
+    if bomb.setup.pi_hints and bomb.hinted and not bomb.ending:
+        king = bomb.kings[-1]
+        return f"{king.suit}{'--' if king.lay == 'crosswise' else '__'}{king.wire}"
+    return "" if bomb.fuse is None else str(bomb.fuse)
+
+
 def panel(bomb: Bomb, seconds_left: float | None) -> Panel:
     level, mood = bomb.setup.level, _mood(bomb)
     fuse = (seconds_left or 0) / level.seconds if bomb.fuse is None else bomb.fuse / level.fuse
@@ -31,7 +39,7 @@ def panel(bomb: Bomb, seconds_left: float | None) -> Panel:
         fuse=0 if mood == "exploded" else fuse,
         strikes=bomb.sparks,
         dial=1 if mood == "exploded" else bomb.sparks / level.explodes_on,
-        digits="" if bomb.fuse is None else str(bomb.fuse),
+        digits=_digits(bomb),
         lamps=tuple(_lamp(bomb, wire) for wire in range(1, level.wires + 1)),
     )
 

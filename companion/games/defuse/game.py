@@ -1,19 +1,23 @@
 """Defuse! as the table sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import get_args
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from companion.game import Game, Step, View
-from companion.games.defuse import drama, layout, rules, views
+from companion.game import Game, Puzzle, Step, View
+from companion.games.defuse import coach, drama, expert, layout, rules, trial, views
 from companion.games.defuse import moves as m
+from companion.games.defuse.debrief import debrief
 from companion.games.defuse.follower import Follower
-from companion.games.defuse.setup import FEWEST_PLAYERS, MOST_PLAYERS, Options, Setup, load_levels
+from companion.games.defuse.reference import simple_hint
+from companion.games.defuse.setup import FIRST_BOMB, GUIDED, OWN_LEVEL, Level, Options, Setup, load_levels
 from companion.games.defuse.state import Bomb, evolve
-from companion.records import require
+from companion.logbook import Result
+from companion.records import PI, RefusalError, require
 
 MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
 EVENTS: TypeAdapter[m.Event] = TypeAdapter(m.Event)
@@ -21,6 +25,10 @@ EVENTS: TypeAdapter[m.Event] = TypeAdapter(m.Event)
 
 def _any_code(setup: Setup, rng: Random) -> m.Code:
     return m.Code(suits=tuple(rng.sample(rules.SUITS * setup.level.copies, setup.level.wires)))
+
+
+def _first_expert(players: Sequence[int]) -> int:
+    return players[0] if len(players) > 1 else PI
 
 
 class Defuse(Game[Bomb]):
@@ -41,39 +49,60 @@ class Defuse(Game[Bomb]):
     def __init__(self, data: Path | None) -> None:
         self.levels = load_levels(data)
 
-    def offer(self, last: Bomb | None, players: Sequence[int]) -> View:
+    def _after(self, last: Bomb, players: Sequence[int]) -> Options:
         """The campaign: up a level after a win, and a new expert after every bomb that was played out."""
-        options = Options(expert=players[0] if players else 0)
-        if last:
-            was, outcome = last.setup, last.ending.outcome if last.ending else "abandoned"
-            number = was.number + (outcome == "defused")
-            # Defusers are stored from the expert's left, so this also works when the expert has gone home.
-            expert = next((player for player in self.players(last) if player in players), options.expert)
-            if expert == was.expert and outcome != "abandoned":
-                expert = players[(players.index(expert) + 1) % len(players)]
-            number = number if number <= len(self.levels) else 1
-            options = Options(number=number, expert=expert, dealer=was.dealer, variants=was.variants)
+        was, outcome = last.setup, last.ending.outcome if last.ending else "abandoned"
+        number = was.number + (outcome == "defused" and was.number != OWN_LEVEL)
+        # Defusers are stored from the expert's left, so this also works when the expert has gone home.
+        expert = next((player for player in self.players(last) if player in players), _first_expert(players))
+        if len(players) < 2 or (was.pi_hints and was.number != FIRST_BOMB):
+            expert = PI
+        elif expert == was.expert and outcome != "abandoned":
+            expert = players[(players.index(expert) + 1) % len(players)]
+        kept = was.model_dump(include={"dealer", "variants", "coach"})
+        return Options(number=number if number <= len(self.levels) else 1, expert=expert, **kept)
+
+    def offer(self, last: Bomb | None, players: Sequence[int]) -> View:
+        options = self._after(last, players) if last else Options(expert=_first_expert(players))
+        own = last.setup.level if last and last.setup.number == OWN_LEVEL else self.levels[-1]
         return {
-            "options": options.model_dump(),
+            "options": options.model_dump() | {"own": own.model_dump(exclude={"reconstructed"})},
             "levels": [level.model_dump() for level in self.levels],
-            "playable": FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS,
+            "playable": bool(players),
         }
+
+    def _level(self, chosen: Options) -> Level:
+        if chosen.number != OWN_LEVEL:
+            require(FIRST_BOMB <= chosen.number <= len(self.levels), "stale")
+            return (GUIDED, *self.levels)[chosen.number]
+        try:
+            return Level.model_validate(chosen.own)
+        except ValidationError:
+            raise RefusalError("cannot_be_won") from None
 
     def setup(self, options: object, players: Sequence[int]) -> Setup:
         chosen = Options.model_validate(options)
-        require(FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS, "player_count")
-        require(chosen.expert in players and 1 <= chosen.number <= len(self.levels), "stale")
-        seat = players.index(chosen.expert)
+        if chosen.number == FIRST_BOMB:
+            chosen = Options(number=FIRST_BOMB, expert=PI, coach=chosen.coach)
+        require(players, "nobody_here")
+        require(chosen.expert in (PI, *players), "stale")
+        seats = (PI, *players) if chosen.expert == PI else (*players[players.index(chosen.expert) :], *players)
+        defusers = tuple(dict.fromkeys(seats))[1:]
+        require(defusers, "needs_a_defuser")
         return Setup(
-            **chosen.model_dump(exclude={"variants"}),
+            **chosen.model_dump(include={"number", "expert", "coach"}),
+            dealer="pi" if chosen.expert == PI else chosen.dealer,
             variants=tuple(sorted(set(chosen.variants))),
-            level=self.levels[chosen.number - 1],
+            level=self._level(chosen),
             final=chosen.number == len(self.levels),
-            defusers=(*players[seat + 1 :], *players[:seat]),
+            defusers=defusers,
         )
 
     def deal(self, setup: Setup, rng: Random) -> list[m.Move]:
-        return [] if setup.dealer == "expert" else [_any_code(setup, rng)]
+        if setup.dealer == "expert":
+            return []
+        code, short_of_a_king = _any_code(setup, rng), setup.pi_hints and "hard_mode" in setup.variants
+        return [code, m.MissingKing(suit=rng.choice(rules.SUITS))] if short_of_a_king else [code]
 
     def random_move(self, state: Bomb, rng: Random) -> m.Move:
         if not state.code:
@@ -82,6 +111,42 @@ class Defuse(Game[Bomb]):
         moves += [m.NoHint(), m.Wait(), *rules.true_hints(state), *(m.Pass(player=p) for p in state.setup.defusers)]
         moves += [m.Cut(wire=state.wire, tool=tool) for tool in get_args(m.Tool)]
         return rng.choice([move for move in moves if not rules.refusal(state, move)])
+
+    def puzzles(self, state: Bomb, steps: Sequence[Step]) -> list[Puzzle]:
+        setup = state.setup
+        if not (setup.pi_hints or setup.coach) or state.unseen or rules.refusal(state, m.NoHint()):
+            return []
+        signal = coach.lesson if setup.number == FIRST_BOMB else expert.signal
+        return [Puzzle(setup.expert, signal if setup.pi_hints else coach.for_the_expert, expert.seat_of(state))]
+
+    def simulated(self, state: Bomb, steps: Sequence[Step], rng: Random, reference: bool) -> Iterable[m.Move]:
+        if "hard_mode" in state.setup.variants and not state.missing_king:
+            return [m.MissingKing(suit=rng.choice(rules.SUITS))]
+        return trial.moves(state, rng, simple_hint if reference else trial.planned_hint)
+
+    def result(self, state: Bomb, steps: Sequence[Step]) -> Result:
+        setup, ending = state.setup, state.ending or m.Ending(outcome="abandoned")
+        details = {"number": setup.number, "sparks": state.sparks, "cut": state.wire - 1, "cause": ending.cause}
+        holds_records = ending.outcome == "defused" and setup.number > FIRST_BOMB
+        return Result(
+            level={FIRST_BOMB: "first", OWN_LEVEL: "own"}.get(setup.number, str(setup.number)),
+            outcome=ending.outcome,
+            players=self.players(state),
+            winners=self.winners(state),
+            details=details | {"wires": setup.level.wires},
+            merit=-100 * state.sparks - state.turns if holds_records else None,
+            marked=bool(state.blemishes),
+            assisted=setup.coached,
+        )
+
+    def debrief(self, setup: Setup, steps: Sequence[Step]) -> Puzzle:
+        return Puzzle(None, debrief, (setup, steps))
+
+    def is_replayed(self, move: m.Move) -> bool:
+        return isinstance(move, m.Hint | m.King | m.Cut | m.Wait) or (isinstance(move, m.Signal) and bool(move.king))
+
+    def replayed(self, state: Bomb, steps: Sequence[Step]) -> View:
+        return views.public(replace(state, disclosed=True), steps)
 
     def may_tap(self, state: Bomb, move: m.Move, player: int | None) -> bool:
         expert = player == state.setup.expert
@@ -92,10 +157,10 @@ class Defuse(Game[Bomb]):
                 return expert
             case m.Pass():
                 return player in (move.player, None)
-        return isinstance(move, m.Cut | m.Wait | m.Begin | m.Flip | m.PlayOn | m.Abandon | m.Disclose)
+        return isinstance(move, m.Cut | m.Wait | m.Show | m.Begin | m.Flip | m.PlayOn | m.Abandon | m.Disclose)
 
     def can_take_back(self, move: m.Move) -> bool:
-        return isinstance(move, m.Hint | m.King | m.NoHint | m.Cut | m.Wait | m.Pass | m.TimeUp | m.Abandon)
+        return isinstance(move, m.Hint | m.King | m.NoHint | m.Cut | m.Wait | m.Show | m.Pass | m.TimeUp | m.Abandon)
 
     def pictured(self, move: m.Move) -> str | None:
         match move:
@@ -110,6 +175,10 @@ class Defuse(Game[Bomb]):
     def restate(self, state: Bomb, step: Step) -> list[m.Move]:
         """What was played stays played, even if a corrected code makes one of its hints false."""
         first = step.events[0]
+        if isinstance(step.move, m.Signal):
+            return [step.move]
+        if isinstance(first, m.Show):
+            return [first.model_copy(update={"unseen": state.unseen})]
         if isinstance(first, m.King | m.Expose):  # a turn that ran into a false King was not played
             return [first]
         trusted = state.false_king and isinstance(first, m.Verdict | m.Wait)
@@ -145,4 +214,5 @@ class Defuse(Game[Bomb]):
 
     def view(self, state: Bomb, steps: Sequence[Step], player: int | None) -> View:
         secret = views.secret(state, steps) if player == state.setup.expert else None
-        return views.public(state, steps) | {"secret": secret}
+        coaching = coach.for_the_defusers(state) if state.setup.coached and self.is_ticking(state) else None
+        return views.public(state, steps) | {"secret": secret, "coach": coaching}

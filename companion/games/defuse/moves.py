@@ -13,7 +13,7 @@ Suit = Literal["S", "H", "D", "C"]
 Tool = Literal["S", "H", "D", "C", "JOKER"]
 Lay = Literal["upright", "crosswise"]
 Card = Annotated[str, Field(pattern=r"^(JOKER|([AJQK2-9]|10)[SHDC])$")]
-Blemish = Literal["false_king", "verdict_undone", "code_corrected"]
+Blemish = Literal["false_king", "verdict_undone", "hint_undone", "code_corrected"]
 
 
 class Code(Record):
@@ -57,6 +57,13 @@ class King(Record):
     @property
     def card(self) -> str:
         return f"K{self.suit}"
+
+
+class Signal(Record):
+    """The Pi's hint as expert, or its choice to give none."""
+
+    type: Literal["signal"] = "signal"
+    king: King | None = None
 
 
 class NoHint(Record):
@@ -108,6 +115,14 @@ class Deal(Record):
 class Draw(Record):
     type: Literal["draw"] = "draw"
     card: Card
+
+
+class Show(Record):
+    """People tell the suit of a card in the open hands that no camera has seen."""
+
+    type: Literal["show"] = "show"
+    tool: Tool
+    unseen: int  # how many there were, so that a double tap counts once
 
 
 class Identify(Record):
@@ -180,7 +195,7 @@ class Ending(Record):
 
 _Both = (
     Code | MissingKing | Flip | Begin | King | NoHint | Withdraw | Expose | PlayOn | Wait | Pass
-    | Deal | Draw | Identify | Reveal | KeepCode | Dismiss | Restore | Mark | Disclose
+    | Deal | Draw | Show | Identify | Reveal | KeepCode | Dismiss | Restore | Mark | Disclose
 )  # fmt: skip
-Move = Annotated[_Both | Hint | Cut | TimeUp | Abandon, Field(discriminator="type")]
+Move = Annotated[_Both | Hint | Signal | Cut | TimeUp | Abandon, Field(discriminator="type")]
 Event = Annotated[_Both | Verdict | Ending, Field(discriminator="type")]

@@ -34,6 +34,12 @@ def _hint(bomb: Bomb, hint: m.Hint) -> list[m.Event]:
     return events
 
 
+def _signal(bomb: Bomb, signal: m.Signal) -> list[m.Event]:
+    require(bomb.setup.pi_hints, "not_understood")
+    require(not bomb.no_hint, "one_king_a_turn")
+    return decide(bomb, m.Hint(**signal.king.model_dump(exclude={"type"})) if signal.king else m.NoHint())
+
+
 def _exposure() -> list[m.Event]:
     return [m.Expose(), m.Mark(blemish="false_king")]
 
@@ -97,7 +103,10 @@ def decide(bomb: Bomb, move: m.Move) -> list[m.Event]:
             _check_preparation(bomb, move)
         case m.Hint():
             return _hint(bomb, move)
+        case m.Signal():
+            return _signal(bomb, move)
         case m.King():
+            require(not bomb.setup.pi_hints, "pi_lays_the_kings")  # or anyone could try a King, and see if it is true
             return _king(bomb, move)
         case m.NoHint():
             _in_play(bomb)
@@ -117,6 +126,10 @@ def decide(bomb: Bomb, move: m.Move) -> list[m.Event]:
             require(bomb.halted, "stale")
         case m.Draw():
             require(bomb.owed and move.card not in bomb.hands | bomb.spent, "no_draw_owed")
+        case m.Show():
+            _in_play(bomb)
+            require(move.unseen == bomb.unseen > 0, "stale")
+            require(move.tool != "JOKER" or "safety_pin" in bomb.setup.variants, "no_joker")
         case m.Identify():
             require(unnamed_cut(bomb, move.wire, move.card) is not None and move.card not in bomb.spent, "stale")
         case m.Reveal():
@@ -169,4 +182,6 @@ def amends(before: Bomb, after: Bomb) -> list[m.Move]:
         blemishes.add("code_corrected")
     elif told != kept[: len(told)] or (before.disclosed and not after.ending):
         blemishes.add("verdict_undone")
+    elif kings and after.setup.pi_hints:
+        blemishes.add("hint_undone")
     return moves + [m.Mark(blemish=blemish) for blemish in sorted(blemishes - after.blemishes)]

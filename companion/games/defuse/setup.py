@@ -6,12 +6,12 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from companion import datafile
-from companion.records import Record
+from companion.records import PI, Record
 
 Variant = Literal["sand_timer", "safety_pin", "silent_defusers", "hard_mode"]
 Dealer = Literal["pi", "expert"]
 Count = Annotated[int, Field(strict=True)]
-FEWEST_PLAYERS, MOST_PLAYERS = 2, 5
+FIRST_BOMB, OWN_LEVEL = 0, -1  # where a level's number would stand
 
 
 class Level(Record):
@@ -31,6 +31,10 @@ class Level(Record):
         return self
 
 
+# Level 1 with room for mistakes, since a lesson should get to its end.
+GUIDED = Level(wires=4, copies=1, explodes_on=5, fuse=14, seconds=300)
+
+
 class Levels(Record):
     version: Literal[1] = 1
     level: tuple[Level, ...] = Field(min_length=1, max_length=12)
@@ -40,14 +44,19 @@ def load_levels(data: Path | None) -> tuple[Level, ...]:
     return datafile.own_or_shipped(data, Path(__file__).with_name("levels.toml"), Levels).level
 
 
-class Options(Record):
+class Agreed(Record):
     number: int = 1
     expert: int
     dealer: Dealer = "pi"
     variants: tuple[Variant, ...] = ()
+    coach: bool = False
 
 
-class Setup(Options):
+class Options(Agreed):
+    own: dict[str, int] = Field(default_factory=dict)  # a level from the lobby's editor, which may be half done
+
+
+class Setup(Agreed):
     """Holds the level itself, so that a stored game outlives a change to the levels."""
 
     level: Level
@@ -58,3 +67,15 @@ class Setup(Options):
     def dealt(self) -> int:
         """Three defusers get three each, which beats the rulebook's "8 in total"."""
         return 9 if len(self.defusers) == 3 else 8
+
+    @property
+    def tools(self) -> int:
+        return 40 + ("safety_pin" in self.variants)
+
+    @property
+    def pi_hints(self) -> bool:
+        return self.expert == PI
+
+    @property
+    def coached(self) -> bool:
+        return self.coach or self.number == FIRST_BOMB

@@ -1,5 +1,6 @@
 """A bomb at one moment, and how each event changes it."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -42,6 +43,7 @@ class Bomb:
     reveals: tuple[m.Reveal, ...] = ()
     overruled: frozenset[int] = frozenset()  # wires whose reveal was misread
     dismissed: frozenset[m.Dismiss] = frozenset()
+    shown: tuple[m.Tool, ...] = ()  # all that had ever been in the open hands, when people last tapped one
 
     @property
     def wire(self) -> int:
@@ -75,6 +77,21 @@ class Bomb:
     @property
     def spent(self) -> frozenset[str]:
         return frozenset(verdict.card for verdict in self.verdicts if verdict.card)
+
+    @property
+    def ever_held(self) -> Counter[m.Tool]:
+        """The camera, the taps and the cuts may each tell of the same card."""
+        seen = Counter(map(tool_of, self.hands | self.spent))
+        return seen | Counter(self.shown) | Counter(verdict.tool for verdict in self.verdicts)
+
+    @property
+    def held(self) -> Counter[m.Tool]:
+        return self.ever_held - Counter(verdict.tool for verdict in self.verdicts)
+
+    @property
+    def unseen(self) -> int:
+        """Cards in the open hands whose suit the Pi does not know."""
+        return max(0, min(self.setup.tools, self.setup.dealt + self.turns) - self.ever_held.total())
 
     @property
     def false_king(self) -> m.King | None:
@@ -159,6 +176,8 @@ def evolve(bomb: Bomb, event: m.Event) -> Bomb:
             return _dealt(bomb, event.cards)
         case m.Draw():
             return _drawn(bomb, event.card)
+        case m.Show():
+            return replace(bomb, shown=(*bomb.ever_held.elements(), event.tool))
         case m.Identify():
             return _identified(bomb, event.wire, event.card)
         case m.Reveal():

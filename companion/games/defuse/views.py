@@ -8,7 +8,7 @@ from companion.games.defuse import moves as m
 from companion.games.defuse.rules import SUITS, true_hints
 from companion.games.defuse.state import Bomb, evolve
 
-LOGGED = m.King, m.NoHint, m.Verdict, m.Wait, m.Pass, m.Ending
+LOGGED = m.King, m.NoHint, m.Verdict, m.Wait, m.Show, m.Pass, m.Ending
 
 
 def _wire(bomb: Bomb, number: int) -> View:
@@ -23,7 +23,7 @@ def _wire(bomb: Bomb, number: int) -> View:
 
 
 def _log(steps: Sequence[Step]) -> list[View]:
-    """The turns so far. Each can be taken back or corrected."""
+    """The turns so far. Each but the Pi's can be taken back or corrected."""
     log: list[View] = []
     wire = 1
     for step in steps:
@@ -31,7 +31,9 @@ def _log(steps: Sequence[Step]) -> list[View]:
         if isinstance(event, m.Withdraw):
             log.remove(next(entry for entry in reversed(log) if entry["type"] == "king"))
         elif isinstance(event, LOGGED):
-            log.append({"step": step.id, "wire": wire, **event.model_dump()})
+            if isinstance(event, m.Verdict | m.Wait):  # by then, nobody will correct a tapped card
+                log = [entry for entry in log if entry["type"] != "show"]
+            log.append({"step": step.id, "wire": wire, "by_pi": isinstance(step.move, m.Signal), **event.model_dump()})
             wire += isinstance(event, m.Verdict) and event.result == "cut"
     return log
 
@@ -62,6 +64,8 @@ def public(bomb: Bomb, steps: Sequence[Step]) -> View:
         "sparks": bomb.sparks,
         "fuse": bomb.fuse,
         "owed": bomb.owed if bomb.dealt is not None else 0,
+        "unseen": bomb.unseen if setup.pi_hints or setup.coach else 0,
+        "pi_hints": setup.pi_hints,
         "hinted": bomb.hinted,
         "no_hint": bomb.no_hint,
         "passed": sorted(bomb.passed),

@@ -13,6 +13,7 @@ SOUNDS: dict[type, Sound] = {  # the weightiest first
     m.Foul: "spark",
     m.SetAside: "wait",
     m.Laid: "hint",
+    m.Name: "question",
     m.Deal: "start",
 }
 

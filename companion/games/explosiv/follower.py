@@ -10,6 +10,7 @@ from companion.games.explosiv.rules import broken_rule, legal_plays, sets_off
 from companion.games.explosiv.sightings import UNREAD, Sighting, Sightings, in_turn_order, is_value_card
 from companion.games.explosiv.state import Board, suit_of
 from companion.lasting import Lasting
+from companion.records import BOTS
 from vision.scene import SURE, Scene
 
 ACT_S = 0.09  # a card must be seen twice in the same place
@@ -108,7 +109,10 @@ class Follower:
             s = order[0]
             # A card that lay out of turn already is no sign that the next player has played.
             stands = len(order) > 1 and order[1].since >= s.since
-            if not stands and broken_rule(board.lines[s.line - 1], s.card) and self._misleads(board, s.line):
+            if board.player in BOTS and board.named != m.Name(card=s.card, line=s.line) and not stands:
+                if board.named and self._seen.age(s) >= CALL_S:
+                    yield Notice("not_as_named", s.card, s.line, loud=True)
+            elif not stands and broken_rule(board.lines[s.line - 1], s.card) and self._misleads(board, s.line):
                 yield Notice("take_back", s.card, s.line, loud=True)
             elif self._seen.age(s) >= ACT_S and not s.hidden:
                 yield Proposal(m.Play(card=s.card, line=s.line, stands=stands), s.piece.landed, s.piece)

@@ -1,19 +1,22 @@
 """Explosiv as the table sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import get_args
 
 from pydantic import TypeAdapter
 
-from companion.game import Game, Step, View
-from companion.games.explosiv import drama, layout, rules, views
+from companion.game import Game, Puzzle, Step, View
+from companion.games.explosiv import drama, layout, opponent, rules, views
 from companion.games.explosiv import moves as m
 from companion.games.explosiv.follower import Follower
+from companion.games.explosiv.reference import greedy
 from companion.games.explosiv.setup import FEWEST_PLAYERS, MOST_GAMES, MOST_PLAYERS, Options, Setup, Suit, load_pile
 from companion.games.explosiv.state import Board, evolve
-from companion.records import require
+from companion.logbook import Result
+from companion.records import BOTS, require
 from vision.boxes import EXPLOSIV, EXPLOSIV_PRINTED
 
 MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
@@ -41,27 +44,32 @@ class Explosiv(Game[Board]):
     def offer(self, last: Board | None, players: Sequence[int]) -> View:
         """People keep their colours, unless someone who played has left or a colour is free for a newcomer."""
         kept = dict(zip(last.setup.players, last.setup.suits, strict=True)) if last else {}
+        kept = {player: suit for player, suit in kept.items() if player not in BOTS}
         kept = kept if kept.keys() <= set(players) else {}
         free = iter(suit for suit in get_args(Suit) if suit not in kept.values())
         suits = [kept.get(player) or next(free, "out") for player in players]
-        agreed = last.setup.model_dump(include={"deck", "games", "variants"}) if last else {}
+        agreed = last.setup.model_dump(include={"deck", "games", "variants", "strength"}) if last else {}
+        free_seats = MOST_PLAYERS - len(players)
+        bots = max(min(len(BOTS.keys() & last.setup.players) if last else 0, free_seats), int(len(players) == 1))
         return {
-            "options": Options.model_validate({"suits": suits} | agreed).model_dump(),
+            "options": Options.model_validate({"suits": suits, "bots": bots} | agreed).model_dump(),
             "most_games": MOST_GAMES,
-            "playable": len(players) >= FEWEST_PLAYERS,
+            "playable": bool(players),
         }
 
     def setup(self, options: object, players: Sequence[int]) -> Setup:
         chosen = Options.model_validate(options)
         require(len(chosen.suits) == len(players), "stale")
         seats = [(player, suit) for player, suit in zip(players, chosen.suits, strict=True) if suit != "out"]
+        require(FEWEST_PLAYERS <= len(seats) + chosen.bots <= MOST_PLAYERS, "two_to_four")
+        free = (suit for suit in get_args(Suit) if suit not in chosen.suits)
+        seats += zip(list(BOTS)[: chosen.bots], free, strict=False)
         suits = [suit for _, suit in seats]
-        require(FEWEST_PLAYERS <= len(seats) <= MOST_PLAYERS, "two_to_four")
         require(len(set(suits)) == len(suits), "a_colour_each")
         require(chosen.starter in suits, "red_starts")
         first = suits.index(chosen.starter)
         order, colours = zip(*seats[first:], *seats[:first], strict=True)
-        agreed = chosen.model_dump(include={"deck", "games", "variants"})
+        agreed = chosen.model_dump(include={"deck", "games", "variants", "strength"})
         return Setup(players=order, suits=colours, explosives=self.explosives, **agreed)
 
     def deal(self, setup: Setup, rng: Random) -> list[m.Move]:
@@ -72,8 +80,45 @@ class Explosiv(Game[Board]):
         setup = state.setup
         if not state.in_round:
             return m.Deal(explosives=() if setup.pi_deals else tuple(rng.sample(setup.explosives, setup.lines)))
+        if state.named:
+            return state.named.laid
         plays = rules.legal_plays(state)
-        return rng.choice(plays) if plays else m.Discard(card=rng.choice(state.hand(state.suit)))
+        move = rng.choice(plays) if plays else m.Discard(card=rng.choice(state.hand(state.suit)))
+        line = move.line if isinstance(move, m.Play) else m.DISCARDS
+        return m.Name(card=move.card, line=line) if state.player in BOTS else move
+
+    def puzzles(self, state: Board, steps: Sequence[Step]) -> list[Puzzle]:
+        if not state.in_round or state.player not in BOTS or state.named:
+            return []
+        return [Puzzle(state.player, opponent.name_a_card, opponent.seat_of(state, state.setup.strength))]
+
+    def simulated(self, state: Board, steps: Sequence[Step], rng: Random, reference: bool) -> Iterable[m.Move]:
+        if not state.in_round or state.named:
+            return [self.random_move(state, rng)]
+        if reference and state.player != min(state.setup.players):
+            return [greedy(state, rng)]
+        named = opponent.name_a_card(opponent.seat_of(state, "hard"))
+        return [named if state.player in BOTS else named.laid]
+
+    def result(self, state: Board, steps: Sequence[Step]) -> Result:
+        setup, winners = state.setup, self.winners(state)
+        scores = dict(zip(setup.players, state.scores().values(), strict=True))
+        return Result(
+            level=f"{len(setup.players)} players",
+            outcome=state.ending.outcome if state.ending else "abandoned",
+            players=setup.players,
+            winners=winners,
+            details={"games": setup.games},
+            merit=max(scores.values()) if setup.games == 1 and {*winners} - BOTS.keys() else None,
+            marked=state.marked,
+            scores=scores,
+        )
+
+    def is_replayed(self, move: m.Move) -> bool:
+        return isinstance(move, m.Deal | m.Play | m.Discard)
+
+    def replayed(self, state: Board, steps: Sequence[Step]) -> View:
+        return views.public(replace(state, hidden=False), steps)
 
     def players(self, state: Board) -> Sequence[int]:
         return state.setup.players
@@ -95,7 +140,12 @@ class Explosiv(Game[Board]):
         return state.turn + state.round
 
     def button(self, state: Board) -> m.Move | None:
-        return m.Deal() if state.setup.pi_deals and not (state.in_round or state.ending) else None
+        if state.in_round:
+            return state.named and state.named.laid
+        return m.Deal() if state.setup.pi_deals and not state.ending else None
+
+    def late_press_s(self, state: Board) -> float:
+        return 1 if state.named else super().late_press_s(state)
 
     def can_take_back(self, move: m.Move) -> bool:
         return isinstance(move, m.Play | m.Discard | m.Abandon)

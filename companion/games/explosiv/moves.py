@@ -42,6 +42,18 @@ class Discard(Record):
     stands: bool = False
 
 
+class Name(Record):
+    """A bot says what it plays. The turn is made when someone lays that card."""
+
+    type: Literal["name"] = "name"
+    card: Card
+    line: int
+
+    @property
+    def laid(self) -> Play | Discard:
+        return Discard(card=self.card) if self.line == DISCARDS else Play(card=self.card, line=self.line)
+
+
 class Hide(Record):
     """The lines' totals, for people who like to count."""
 
@@ -124,6 +136,6 @@ class Ending(Record):
 
 
 Turn = Laid | Foul | SetAside
-_Both = Shuffle | Deal | Hide | Dismiss | Restore | Mark
+_Both = Shuffle | Deal | Name | Hide | Dismiss | Restore | Mark
 Move = Annotated[_Both | Play | Discard | Abandon, Field(discriminator="type")]
 Event = Annotated[_Both | Redeal | Turn | Explosion | Scoring | Ending, Field(discriminator="type")]

@@ -4,7 +4,7 @@ from functools import reduce
 
 from companion.games.explosiv import moves as m
 from companion.games.explosiv.state import RANKS, Board, Line, evolve, suit_of, value_of
-from companion.records import require
+from companion.records import BOTS, require
 
 EXPLODES_ON = 8  # cards in a line
 MAY_REPEAT = 8  # the one value that may
@@ -63,6 +63,8 @@ def _turn(board: Board, move: m.Play | m.Discard) -> list[m.Event]:
     require(board.in_round, "deal_first")
     require(suit_of(move.card) == board.suit, "out_of_turn")
     require(move.card in board.hand(board.suit), "card_spent")
+    # A slip of the hand that lays for a bot must not cost the bot its turn.
+    require(board.player not in BOTS or move.stands or (board.named and move == board.named.laid), "lay_what_it_names")
     if isinstance(move, m.Play):
         events = _play(board, move)
     else:
@@ -79,6 +81,10 @@ def decide(board: Board, move: m.Move) -> list[m.Event]:
             return _deal(board, move)
         case m.Play() | m.Discard():
             return _turn(board, move)
+        case m.Name():
+            require(board.in_round and board.player in BOTS and not board.named, "stale")
+            require(move.card in board.hand(board.suit), "stale")
+            require(move.laid in plays if (plays := legal_plays(board)) else move.line == m.DISCARDS, "stale")
         case m.Abandon():
             return [m.Ending(outcome="abandoned")]
     return [move]

@@ -11,6 +11,7 @@ from companion.records import Record
 Suit = Literal["H", "S", "D", "C"]  # stands for a colour with any deck; hearts are red
 Deck = Literal["ordinary", "printed", "box"]
 Variant = Literal["longest_line"]
+Strength = Literal["easy", "fair", "hard"]
 Plus = Annotated[int, Field(ge=1, le=8)]
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 4
 MOST_GAMES = 5
@@ -31,6 +32,8 @@ class Options(Record):
     deck: Deck = "ordinary"
     games: int = Field(1, ge=1, le=MOST_GAMES)
     variants: tuple[Variant, ...] = ()
+    bots: int = Field(0, ge=0, lt=MOST_PLAYERS)  # they take the colours that are left, and the seats after the last
+    strength: Strength = "fair"
 
 
 class Setup(Record):
@@ -42,6 +45,7 @@ class Setup(Record):
     games: int
     variants: tuple[Variant, ...]
     explosives: tuple[Plus, ...]
+    strength: Strength = "fair"  # of the bots
 
     @property
     def lines(self) -> int:

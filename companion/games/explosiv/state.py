@@ -56,6 +56,7 @@ class Board:
     lines: tuple[Line, ...] = ()
     turns: tuple[m.Turn, ...] = ()  # of this round
     turn: int = 1  # the next one's number
+    named: m.Name | None = None
     scorings: tuple[m.Scoring, ...] = ()
     scored_lines: tuple[Line, ...] = ()  # as they lay at the last scoring
     ending: m.Ending | None = None
@@ -80,6 +81,10 @@ class Board:
     def suit(self) -> Suit:
         """Whose turn it is, or who starts the next round."""
         return self.suit_after(0)
+
+    @property
+    def player(self) -> int:
+        return self.setup.players[self.setup.suits.index(self.suit)]
 
     @property
     def places(self) -> dict[str, int]:
@@ -107,7 +112,7 @@ def _taken(board: Board, turn: m.Turn) -> Board:
     if isinstance(turn, m.Laid):
         line = board.lines[turn.line - 1]
         board = _with_line(board, turn.line, replace(line, cards=(*line.cards, turn.card)))
-    return replace(board, turns=(*board.turns, turn), turn=turn.turn + 1)
+    return replace(board, turns=(*board.turns, turn), turn=turn.turn + 1, named=None)
 
 
 def evolve(board: Board, event: m.Event) -> Board:
@@ -118,7 +123,9 @@ def evolve(board: Board, event: m.Event) -> Board:
             lines = tuple(map(Line, event.explosives))
             return replace(board, round=board.round + 1, lines=lines, turns=(), dismissed=frozenset())
         case m.Redeal():
-            return replace(board, lines=tuple(map(Line, event.explosives)))
+            return replace(board, lines=tuple(map(Line, event.explosives)), named=None)
+        case m.Name():
+            return replace(board, named=event)
         case m.Laid() | m.Foul() | m.SetAside():
             return _taken(board, event)
         case m.Explosion():

@@ -6,6 +6,7 @@ from companion.game import Step, View
 from companion.games.explosiv import moves as m
 from companion.games.explosiv import rules
 from companion.games.explosiv.state import Board, Line, suit_of
+from companion.records import BOTS
 
 LOGGED = 8  # turns. Each has a sheet of corrections, which every page must draw
 
@@ -25,8 +26,10 @@ def _line(number: int, line: Line, counted: bool) -> View:
 def _log(board: Board, steps: Sequence[Step]) -> list[View]:
     """This round's last turns or, until its first one, the one before. Each lists the cards that it could have been."""
     turns = [(step.id, turn) for step in steps if isinstance(turn := step.events[0], m.Turn)]
+    bots = [suit for player, suit in zip(board.setup.players, board.setup.suits, strict=True) if player in BOTS]
     return [
         {"step": step, "hand": board.hand(suit_of(turn.card)) if board.turns else [], **turn.model_dump()}
+        | {"by_bot": suit_of(turn.card) in bots}
         for step, turn in turns[-min(len(board.turns) or 1, LOGGED) :]
     ]
 
@@ -72,6 +75,8 @@ def public(board: Board, steps: Sequence[Step]) -> View:
         "in_round": board.in_round,
         "turns": len(board.turns),
         "suit": board.suit,
+        "bots_turn": board.in_round and board.player in BOTS,
+        "named": board.named.laid.model_dump() if board.named and board.in_round else None,
         "choices": _choices(board),
         "must_discard": board.in_round and not rules.legal_plays(board),
         "lines": [_line(n, line, not (board.hidden and board.in_round)) for n, line in enumerate(board.lines, 1)],

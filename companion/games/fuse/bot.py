@@ -1,4 +1,4 @@
-"""A plain team, which takes whichever die helps most. Chance is played here too."""
+"""A team that shares each roll as well as it can, or grabs whichever die helps most. Chance is played here too."""
 
 from random import Random
 
@@ -10,6 +10,7 @@ from companion.games.fuse.dice import COLOURS, OF_A_COLOUR, SIGNS, colour_of
 from companion.games.fuse.difficulty import dice_needed
 from companion.games.fuse.rules import is_dealt
 from companion.games.fuse.setup import FUSES, SECONDS
+from companion.games.fuse.sharing import Take, best_sharing
 from companion.games.fuse.state import Ship
 
 TURN_S = 12  # an assumption: bots need no time, so this is what the clock is held against
@@ -19,6 +20,12 @@ WORST_SETBACK = 3  # in dice; one that would cost more is left to be thrown agai
 def _gain(ship: Ship, card: int, space: int, die: str | None) -> float:
     bomb, load = ship.bomb(card), ship.loads[card]
     return dice_needed(bomb, load) - dice_needed(bomb, with_die(load, space, die))
+
+
+def _grabs(ship: Ship) -> list[Take]:
+    homes = [(_gain(ship, *home, die), home, die) for die in ship.turn.roll for home in ship.homes(die)]
+    wanted = (home for home in homes if home[0] > -WORST_SETBACK or "must_take" in ship.setup.variants)
+    return [Take(die, *home) for _, home, die in sorted(wanted, reverse=True)]
 
 
 def _lay(ship: Ship, card: int, space: int, die: str | None) -> m.Move:
@@ -48,7 +55,7 @@ def _with_a_box(rng: Random) -> m.Move:
     return m.End(outcome=rng.choice(("won", "time_up", "empty_bag")))
 
 
-def move(ship: Ship, rng: Random, turns: float = SECONDS / TURN_S) -> m.Move:
+def move(ship: Ship, rng: Random, turns: float = SECONDS / TURN_S, shares_well: bool = False) -> m.Move:
     """In the rulings' order: place, complete, refill, fuse cards, and then the unused dice."""
     setup = ship.setup
     if not ship.begun:
@@ -68,8 +75,6 @@ def move(ship: Ship, rng: Random, turns: float = SECONDS / TURN_S) -> m.Move:
         return m.End(outcome="empty_bag")
     if ship.to_draw and ship.in_bag:
         return _draw(ship, rng)
-    homes = [(_gain(ship, *home, die), home, die) for die in ship.turn.roll for home in ship.homes(die)]
-    if homes and (max(homes)[0] > -WORST_SETBACK or "must_take" in setup.variants):
-        _, home, die = max(homes)
-        return _lay(ship, *home, die)
+    for take in best_sharing(ship) if shares_well else _grabs(ship):
+        return _lay(ship, take.card, take.space, take.die)
     return m.Reroll(was=ship.turn.roll[0], number=rng.randint(1, 6))

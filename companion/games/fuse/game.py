@@ -1,19 +1,22 @@
 """FUSE as the table sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from pydantic import TypeAdapter
 
-from companion.game import Game, Step, View
-from companion.games.fuse import bot, dealing, drama, prints, rules, scoring, views
+from companion.game import Game, Puzzle, Step, View
+from companion.games.fuse import bot, dealing, drama, prints, rules, scoring, sharing, views
 from companion.games.fuse import moves as m
 from companion.games.fuse.box import Box
+from companion.games.fuse.debrief import debrief
 from companion.games.fuse.deck import load_deck
 from companion.games.fuse.follower import Follower
 from companion.games.fuse.setup import SECONDS, Options, Setup
 from companion.games.fuse.state import Ship, evolve, start
+from companion.logbook import Result
 from companion.records import require
 from vision.mats.mat import Deck, NoMats
 from vision.render.table import Card
@@ -32,7 +35,6 @@ class Fuse(Game[Ship]):
     evolve = staticmethod(evolve)
     amends = staticmethod(rules.amends)
     random_move = staticmethod(bot.move)
-    result = staticmethod(scoring.result)
     panel = staticmethod(drama.panel)
     sound = staticmethod(drama.sound)
     follower = staticmethod(Follower)
@@ -67,6 +69,30 @@ class Fuse(Game[Ship]):
 
     def abandon(self) -> m.Move:
         return m.End(outcome="abandoned")
+
+    def puzzles(self, state: Ship, steps: Sequence[Step]) -> list[Puzzle]:
+        is_open = state.turn.roll and not (state.to_draw or state.outcome or any(state.owes.values()))
+        return [Puzzle(None, sharing.hint, replace(state, pile=()))] if state.setup.hinted and is_open else []
+
+    def simulated(self, state: Ship, steps: Sequence[Step], rng: Random, reference: bool) -> Iterable[m.Move]:
+        return [bot.move(state, rng, shares_well=True)]
+
+    def result(self, state: Ship, steps: Sequence[Step]) -> Result:
+        setup, ending = state.setup, scoring.result(state, steps) or {}
+        return Result(
+            level=setup.level,
+            outcome=ending["outcome"],
+            players=setup.players,
+            winners=self.winners(state),
+            details=ending,
+            merit=ending["score"],
+            marked=state.marked,
+            assisted=setup.hinted,
+            scores=dict.fromkeys(setup.players, int(ending["score"])),
+        )
+
+    def debrief(self, setup: Setup, steps: Sequence[Step]) -> Puzzle | None:
+        return None if setup.way == "clock" else Puzzle(None, debrief, (setup, steps))
 
     def may_tap(self, state: Ship, move: m.Move, player: int | None) -> bool:
         """The team has no secrets from each other, so whoever is nearest taps."""

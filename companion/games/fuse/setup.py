@@ -27,6 +27,7 @@ class Options(Record):
     level: Level = "training"
     deck: Literal["printed", "box"] = "printed"
     variants: tuple[Variant, ...] = ()
+    hints: bool = False  # in training games
 
 
 class Setup(Options):
@@ -55,6 +56,10 @@ class Setup(Options):
     @property
     def pi_deals(self) -> bool:
         return self.way == "no_cards"
+
+    @property
+    def hinted(self) -> bool:
+        return self.hints and self.level == "training" and self.way != "clock"
 
     def may_open_with(self, hand: Sequence[int]) -> bool:
         """Holds for the beginning of a hand too, as long as the rest can make it right."""

@@ -1,0 +1,57 @@
+"""The dual cuts that a player could try, each with its exact odds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, groupby
+
+from companion.games.bomb_busters import equipment as e
+from companion.games.bomb_busters.dealt import Place
+from companion.games.bomb_busters.odds import Odds
+from companion.games.bomb_busters.state import Bomb
+from companion.games.bomb_busters.wires import RED, is_blue
+
+TARGETS = {e.DOUBLE_DETECTOR: 2, e.TRIPLE_DETECTOR: 3}
+LIKELIEST = 5  # wires of a stand that a detector's targets are picked from
+
+
+@dataclass(frozen=True)
+class Risk:
+    values: tuple[str, ...]  # two with the X or Y ray
+    targets: tuple[Place, ...]
+    detector: int | None
+    match: float
+    red: float
+
+
+def risk(odds: Odds, values: Sequence[str], targets: Sequence[Place], detector: int | None = None) -> Risk:
+    return Risk(tuple(values), tuple(targets), detector, odds.of_a_match(values, targets), odds.of_all_red(targets))
+
+
+def _held(bomb: Bomb) -> list[str]:
+    return list(dict.fromkeys(value for at in bomb.hand(bomb.active) if (value := bomb.tile(at).value) != RED))
+
+
+def _theirs(bomb: Bomb) -> list[Place]:
+    return sorted(place for mate in bomb.mates(bomb.active) for place in bomb.hand(mate))
+
+
+def plain(bomb: Bomb, odds: Odds) -> list[Risk]:
+    return [risk(odds, [value], [place]) for value in _held(bomb) for place in _theirs(bomb)]
+
+
+def with_equipment(bomb: Bomb, odds: Odds) -> Iterator[Risk]:
+    """The best aim of each detector at each stand and number, and of the ray at each wire."""
+    held = _held(bomb)
+    for _, on_a_stand in groupby(_theirs(bomb), lambda place: place[0]):
+        places = list(on_a_stand)
+        for value in filter(is_blue, held):
+            likely = sorted(sorted(places, key=lambda at: -odds.wires[at].get(value, 0))[:LIKELIEST])
+            if not any(value in odds.wires[place] for place in likely):
+                continue
+            for detector in filter(bomb.is_ready, e.DETECTORS):
+                whole = detector == e.SUPER_DETECTOR or (detector == e.TRIPLE_DETECTOR and len(places) < 3)
+                aims = [tuple(places)] if whole else filter(odds.are_quick, combinations(likely, TARGETS[detector]))
+                if best := max(aims, key=lambda aim: odds.of_a_match([value], aim), default=None):
+                    yield risk(odds, [value], best, detector)
+        for place in places if bomb.is_ready(e.RAY) and len(held) > 1 else ():
+            yield risk(odds, sorted(held, key=lambda value: -odds.wires[place].get(value, 0))[:2], [place])

@@ -1,0 +1,74 @@
+"""A bomb turn by turn: what could be known, what came of it, and which King would have done more."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from companion.game import Step, View
+from companion.games.defuse import expert
+from companion.games.defuse import moves as m
+from companion.games.defuse.odds import Odds, public_odds
+from companion.games.defuse.rules import SUITS
+from companion.games.defuse.setup import Setup
+from companion.games.defuse.state import Bomb, evolve
+
+WORTH_TELLING = 0.01  # of a win
+
+
+def _odds(bomb: Bomb) -> Odds:
+    """A corrected code may have made a King false."""
+    return public_odds(bomb, (king for king in bomb.kings if not bomb.is_true(king)))
+
+
+def _judgement(bomb: Bomb, turn: m.Verdict | m.Wait, odds: Odds) -> str:
+    best = max((odds[suit] for suit in odds if bomb.unseen or bomb.held[suit]), default=0)
+    if isinstance(turn, m.Wait):
+        return "wait" if bomb.unseen else "had_to_wait" if not best else "needless_wait" if best == 1 else "wait"
+    if turn.tool == "JOKER":
+        return "joker"
+    chance = odds.get(turn.tool, 0)
+    if turn.result == "cut":
+        return "certain" if chance == 1 else "lucky" if chance < best else "good_guess"
+    return "deducible" if not chance else "long_shot" if chance < best else "bad_luck"
+
+
+def _seat(bomb: Bomb) -> expert.Seat:
+    """Hands that nobody saw are taken to hold two of each suit."""
+    return replace(expert.seat_of(bomb), held=SUITS * 2) if bomb.unseen else expert.seat_of(bomb)
+
+
+def _better_king(bomb: Bomb) -> View | None:
+    """`bomb` is as the expert left it."""
+    before = evolve(bomb, m.Withdraw()) if bomb.hinted else bomb
+    seat = _seat(before)
+    if not (king := expert.best_king(seat)) or (bomb.hinted and king == bomb.kings[-1]):
+        return None
+    would, was = expert.chance(seat, king), expert.chance(_seat(bomb), None)
+    better = {"king": king.model_dump(), "was": was, "would": would, "gain": would - was}
+    return better if would - was >= WORTH_TELLING else None
+
+
+def _turn(bomb: Bomb, step: int, turn: m.Verdict | m.Wait) -> View:
+    odds = _odds(bomb)
+    return {
+        "number": bomb.turns + 1,
+        "step": step,
+        "wire": bomb.wire,
+        "right": bomb.code[bomb.wire - 1],
+        "king": bomb.kings[-1].model_dump() if bomb.hinted else None,
+        "held": None if bomb.unseen else sorted(bomb.held),
+        "odds": odds,
+        "move": turn.model_dump(),
+        "judgement": _judgement(bomb, turn, odds),
+        "better": _better_king(bomb),
+    }
+
+
+def debrief(game: tuple[Setup, Sequence[Step]]) -> View:
+    bomb, turns = Bomb(game[0]), []
+    for step in game[1]:
+        for event in step.events:
+            if isinstance(event, m.Verdict | m.Wait):
+                turns.append(_turn(bomb, step.id, event))
+            bomb = evolve(bomb, event)
+    helped = (turn for turn in turns if turn["better"])
+    return {"turns": turns, "most_help": max(helped, key=lambda turn: turn["better"]["gain"], default=None)}

@@ -1,0 +1,127 @@
+"""The journal's index of finished games: who played, how it ended, and the records. It follows from the entries."""
+
+import json
+import sqlite3
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from companion.records import BOTS
+
+SCHEMA = """
+ALTER TABLE games DROP COLUMN result;
+CREATE INDEX games_by_name ON games (game);
+CREATE TABLE results (
+    id INTEGER PRIMARY KEY REFERENCES games,
+    game TEXT NOT NULL,
+    level TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    marked INTEGER NOT NULL,
+    assisted INTEGER NOT NULL,
+    merit INTEGER,
+    details TEXT NOT NULL
+);
+CREATE INDEX results_by_game ON results (game);
+CREATE INDEX results_by_merit ON results (game, level, merit) WHERE merit IS NOT NULL;
+CREATE TABLE seats (
+    id INTEGER NOT NULL REFERENCES results,
+    place INTEGER NOT NULL,
+    game TEXT NOT NULL,
+    name TEXT NOT NULL,
+    person TEXT,
+    won INTEGER NOT NULL,
+    score INTEGER,
+    PRIMARY KEY (id, place)
+) WITHOUT ROWID;
+CREATE INDEX seats_by_person ON seats (person, game, won);
+"""
+_CHOSEN = "(:game IS NULL OR game = :game)"
+_PLAYED = "(:person IS NULL OR id IN (SELECT id FROM seats WHERE person = :person AND won >= :won))"
+
+
+@dataclass(frozen=True)
+class Result:
+    level: str  # each has its own record
+    outcome: str
+    players: Sequence[int]
+    winners: Sequence[int]
+    details: Mapping[str, Any]  # for the game's own words
+    merit: int | None  # the highest holds the record
+    marked: bool
+    assisted: bool = False
+    scores: Mapping[int, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Of games. None stands for any."""
+
+    game: str | None = None
+    player: str | None = None
+
+    def values(self, won: bool = False) -> dict[str, object]:
+        return {"game": self.game, "person": self.player and self.player.casefold(), "won": won}
+
+
+class Logbook:
+    """People are known by their names, in any letter case, since seats are given afresh each evening."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def _rows(self, query: str, values: Mapping[str, object]) -> list[dict[str, Any]]:
+        cursor = self._db.execute(query, values)
+        return [dict(zip((column[0] for column in cursor.description), row, strict=True)) for row in cursor]
+
+    def names(self, id_: int) -> dict[int, str]:
+        """Of everyone who was at the table."""
+        (names,) = self._db.execute("SELECT names FROM games WHERE id = ?", (id_,)).fetchone()
+        return {int(player): name for player, name in json.loads(names).items()}
+
+    def write(self, id_: int, result: Result | None) -> None:
+        """Within the journal's transaction. An abandoned game has no line."""
+        self._db.execute("DELETE FROM seats WHERE id = ?", (id_,))
+        self._db.execute("DELETE FROM results WHERE id = ?", (id_,))
+        if not result or result.outcome == "abandoned":
+            return
+        (game,) = self._db.execute("SELECT game FROM games WHERE id = ?", (id_,)).fetchone()
+        names = self.names(id_) | BOTS
+        merit = None if result.marked or result.assisted else result.merit
+        line = id_, game, result.level, result.outcome, result.marked, result.assisted, merit
+        self._db.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*line, json.dumps(result.details)))
+        for place, player in enumerate(result.players):
+            person = None if player in BOTS else names[player].casefold()
+            seat = id_, place, game, names[player], person, player in result.winners, result.scores.get(player)
+            self._db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", seat)
+
+    def unwritten(self) -> list[int]:
+        """The games after the last line: all of them, in a journal of an older format."""
+        rows = self._db.execute("SELECT id FROM games WHERE id > (SELECT coalesce(max(id), 0) FROM results)")
+        return [id_ for (id_,) in rows]
+
+    def line(self, id_: int) -> dict[str, Any]:
+        query = "SELECT results.*, datetime(started, 'localtime') AS started FROM results JOIN games USING (id)"
+        (line,) = self._rows(f"{query} WHERE id = :id", {"id": id_})
+        query = "SELECT name, person IS NULL AS bot, won, score FROM seats WHERE id = :id ORDER BY place"
+        players = [seat | {"bot": bool(seat["bot"]), "won": bool(seat["won"])} for seat in self._rows(query, line)]
+        flags = {flag: bool(line[flag]) for flag in ("marked", "assisted")}
+        return line | flags | {"details": json.loads(line["details"]), "players": players}
+
+    def lines(self, choice: Choice, before: int | None, most: int) -> list[dict[str, Any]]:
+        """The latest first."""
+        query = f"SELECT id FROM results WHERE {_CHOSEN} AND {_PLAYED} AND id < :before ORDER BY id DESC LIMIT :most"
+        rows = self._db.execute(query, choice.values() | {"before": before or 2**62, "most": most}).fetchall()
+        return [self.line(id_) for (id_,) in rows]
+
+    def records(self, choice: Choice) -> list[dict[str, Any]]:
+        """A player's own are those of the games that they won."""
+        query = f"SELECT id, max(merit) FROM results WHERE merit IS NOT NULL AND {_CHOSEN} AND {_PLAYED}"
+        rows = self._db.execute(f"{query} GROUP BY game, level", choice.values(won=True)).fetchall()
+        return [self.line(id_) for id_, _ in rows]
+
+    def people(self, game: str | None, most: int) -> list[dict[str, Any]]:
+        """Those who have played most first, each under the spelling of their last game."""
+        tally = f"SELECT person, max(id) AS id, count(*) AS games, sum(won) AS wins FROM seats WHERE {_CHOSEN}"
+        tally += " AND person IS NOT NULL GROUP BY person ORDER BY games DESC, person LIMIT :most"
+        query = f"SELECT name, games, wins FROM ({tally}) JOIN seats USING (id, person) ORDER BY games DESC, person"
+        return self._rows(query, {"game": game, "most": most})

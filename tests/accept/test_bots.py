@@ -1,0 +1,116 @@
+"""Strength on seeds that no tuning has seen, and speed. `BOTS_SEED` picks other seeds."""
+
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from random import Random
+from statistics import median
+
+import pytest
+
+from companion import pace, simulation
+from companion.game import Puzzle
+from companion.games import GAMES
+from companion.games.explosiv import moves, opponent
+from companion.games.explosiv.reference import greedy
+from companion.simulation import Tally
+from companion.thinker import Thinker
+from tests.bombs import worked_example
+from tests.web.site import Site
+from vision.render.film import Look, frames
+from vision.tracker import Tracker
+
+pytestmark = pytest.mark.accept
+SEED = os.environ.get("BOTS_SEED", "2027")
+
+
+def rate(title, results):
+    tally = Tally(len(results), sum(results)).view()
+    print(title, tally)
+    return tally["rate"]
+
+
+def team_wins(name, games, players, options):
+    game, rngs = GAMES[name](None), (Random(f"{SEED} {number}") for number in range(games))
+    return [
+        bool(game.winners(simulation.played_out(simulation.dealt(name, game, players, r, options), r).state))
+        for r in rngs
+    ]
+
+
+def test_the_pi_wins_four_in_five_bombs_of_level_4():
+    assert rate("Defuse!", team_wins("defuse", 1000, 3, {"number": 4})) >= 0.8
+
+
+def test_four_bots_win_four_in_five_of_mission_8():
+    assert rate("Bomb Busters", team_wins("bomb-busters", 500, 4, {"number": 8})) >= 0.8
+
+
+def duels(games, strength, rival):
+    """Seats alternate, and a shared win is no win."""
+    game, results = GAMES["explosiv"](None), []
+    for number in range(games):
+        rng, seat = Random(f"{SEED} {number}"), 1 + number % 2
+        match = simulation.dealt("explosiv", game, 2, rng, {})
+        while not (board := match.state).ending:
+            playing = strength if board.player == seat else rival
+            if not board.in_round or playing == "greedy":
+                match = match.play(greedy(board, rng) if board.in_round else moves.Deal())
+            else:
+                match = match.play(opponent.name_a_card(opponent.seat_of(board, playing)).laid)
+        results.append(game.winners(board) == [seat])
+    return rate(f"Explosiv, {strength} against {rival}", results)
+
+
+def test_the_hard_bot_beats_the_greedy_player_in_three_of_four_games():
+    assert duels(400, "hard", "greedy") >= 0.75
+
+
+@pytest.mark.parametrize(("strength", "rival"), [("easy", "greedy"), ("fair", "easy"), ("hard", "fair")])
+def test_each_strength_beats_the_one_below(strength, rival):
+    assert duels(100, strength, rival) > 0.6
+
+
+def test_every_move_and_set_of_odds_is_quick():
+    lines = list(pace.measure())
+    print(*lines, sep="\n")
+    assert [line for line in lines if line["median_ms"] > 150 or line["worst_ms"] > 500] == []
+
+
+def test_thinking_delays_neither_camera_nor_pages_nor_prop():
+    """Against a quiet table in the same run. The same search on a thread shows that a delay would be noticed."""
+    site, film = Site().build("DSHC"), worked_example().film
+    pictures = list(frames(film, Look(), [2 + n / 10 for n in range(40)]))
+
+    def timed(work):
+        began = time.perf_counter()
+        work()
+        return time.perf_counter() - began
+
+    def times():
+        tracker = Tracker()
+        return {
+            "camera": sum(timed(partial(tracker.look, frame, n / 10)) for n, frame in enumerate(pictures)),
+            "page": median(timed(lambda: site.ben.get("/phone")) for _ in range(60)),
+            "prop": median(timed(lambda: (time.sleep(0.02), site.service.panel)) for _ in range(20)),
+        }
+
+    def beside(think):
+        searches = [think(search) for _ in range(2000)]
+        searches[0].result()
+        measured = times()
+        assert not searches[-1].done()
+        for waiting in searches:
+            waiting.cancel()
+        return measured
+
+    board = simulation.dealt("explosiv", GAMES["explosiv"](None), 2, Random(0), {}).state
+    search = Puzzle(None, opponent.name_a_card, opponent.seat_of(board, "hard"))
+    with closing(Thinker()) as thinker, ThreadPoolExecutor(1) as thread:
+        ways = {"apart": thinker.think, "thread": lambda puzzle: thread.submit(puzzle.solved)}
+        runs = [{"quiet": times()} | {way: beside(think) for way, think in ways.items()} for _ in range(5)]
+    ratios = {w: {k: round(median(run[w][k] / run["quiet"][k] for run in runs), 2) for k in runs[0][w]} for w in ways}
+    print(ratios)
+    assert max(ratios["apart"].values()) < 1.5 < max(ratios["thread"].values())
