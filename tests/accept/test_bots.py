@@ -82,7 +82,7 @@ def test_every_move_and_set_of_odds_is_quick():
 def test_thinking_delays_neither_camera_nor_pages_nor_prop():
     """Against a quiet table in the same run. The same search on a thread shows that a delay would be noticed."""
     site, film = Site().build("DSHC"), worked_example().film
-    pictures = list(frames(film, Look(), [2 + n / 10 for n in range(40)]))
+    pictures = list(frames(film, Look(0), [2 + n / 10 for n in range(40)]))
 
     def timed(work):
         began = time.perf_counter()

@@ -13,8 +13,8 @@ from click.testing import CliRunner
 from companion import simulation
 from companion.games.bomb_busters.game import BombBusters
 from companion.games.bomb_busters.missions import load_missions
-from companion.playing import simulate
 from companion.records import InputError
+from companion.simulate import simulate
 from tests.bomb_busters.team import Team, begun, place, play_on
 from tests.party import ANNA, BEN, KIOSK, Party
 

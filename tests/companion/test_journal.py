@@ -76,6 +76,15 @@ def test_a_match_of_explosiv_in_format_1_opens_whole(path):
     party.move(ANNA, "play", card="4S", line=2)
 
 
+def test_games_with_bots_in_format_3_open_whole(path):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript((FIXTURES / "journal-3-bots.sql").read_text())
+    party = Party(path)
+    assert [(seat["name"], seat["won"]) for seat in party.logged("defuse")[0]["players"]] == [("Pi", 1), ("Anna", 1)]
+    assert party.view()["game"]["named"].items() >= {"card": "5S", "line": 1}.items()
+    party.move(ANNA, "play", card="5S", line=1)
+
+
 def test_a_move_that_cannot_be_saved_does_not_happen(path):
     party = Party(path).build()
     party.journal._db.execute("PRAGMA query_only = ON")

@@ -51,7 +51,9 @@ def test_one_person_learns_on_the_first_bomb_and_reads_its_debrief(room):
 def test_an_edited_level_shows_its_win_rate_and_is_played(room, monkeypatch):
     monkeypatch.setattr("companion.games.defuse.forecast.BATCHES", 1)
     referee, kiosk, _ = served(room)
+    kiosk.check(".levels [value='2']")
     kiosk.click("text=Own level")
+    expect(kiosk.locator("#sliders output")).to_have_text(["5", "2", "5", "11", "120"])
     for field, value in ("copies", 1), ("explodes_on", 1), ("fuse", 4):
         kiosk.fill(f"[name='own:{field}']", str(value))
     expect(kiosk.locator("#forecast")).to_contain_text("More than four wires take two code cards")

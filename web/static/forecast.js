@@ -28,5 +28,12 @@ function forecast({ target }) {
   setTimeout(() => (asking = asking.then(ask)), SETTLE_MS);
 }
 
+// The editor starts from the level that was chosen last.
+document.addEventListener("change", ({ target }) => {
+  for (const [field, value] of Object.entries(JSON.parse(target.dataset.level ?? "{}"))) {
+    const slider = target.form.elements[`own:${field}`];
+    if (slider) slider.value = value;
+  }
+});
 document.addEventListener("opened", forecast);
 document.addEventListener("input", forecast);
