@@ -14,7 +14,7 @@ from companion.referee import Referee
 log = logging.getLogger(__name__)
 
 Think = Callable[[Puzzle], Future[Any]]
-AFTER_AN_UNDO_S = 8  # or a bot would make its move again before people could undo the one before
+HOLD_S = 10  # or a bot would move again before people could undo the step before
 RETRY_S = 5
 
 
@@ -49,8 +49,8 @@ class Bots:
         """An answer counts only while its puzzle is still the game's."""
         before, match, old = self._match, self._referee.match, self._thoughts
         if match is not before:
-            if match and before and match.id == before.id and match.steps[: len(before.steps)] != before.steps:
-                self._quiet_until = self._now() + AFTER_AN_UNDO_S
+            undone = match and before and match.id == before.id and match.steps[: len(before.steps)] != before.steps
+            self._quiet_until = self._now() + HOLD_S if undone else -float("inf")
             puzzles = match.game.puzzles(match.state, match.steps) if match else []
             for thought in old:
                 if thought.puzzle not in puzzles:
@@ -59,6 +59,11 @@ class Bots:
             self._thoughts = [thought or self._begun(puzzle) for thought, puzzle in zip(kept, puzzles, strict=True)]
             self._match = match
         return self._thoughts
+
+    def hold(self) -> None:
+        """For a while, or until someone moves."""
+        self._current()
+        self._quiet_until = self._now() + HOLD_S
 
     def advice(self) -> dict[int | None, View]:
         """By player. What is under None is for everyone."""

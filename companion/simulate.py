@@ -96,7 +96,7 @@ def simulate(name: str, games: int, seed: int, data: Path | None, as_json: bool,
 
     Level, mission, variant and players each take a list, such as --level 1,2,3,4. Every combination is a row.
     """
-    if stray := [flag for flag, names in BELONGS_TO.items() if flags[flag] and name not in names]:
+    if stray := [flag for flag, names in BELONGS_TO.items() if flags[flag] not in (None, False) and name not in names]:
         raise click.UsageError(f"--{stray[0]} does not belong to {name}")
     game, reference, lines = GAMES[name](data), flags["reference"], list[View]()
     given = [flag for flag in ("level", "mission", "variant", "players") if flags[flag] is not None]

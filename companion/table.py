@@ -154,6 +154,9 @@ class Table:
 
     def _command(self, command: str, source: str) -> None:
         referee = self.referee
+        if command == "hold":
+            self.bots.hold()
+            return
         if command in ("pause", "resume"):
             referee.pause(command == "pause")
             return

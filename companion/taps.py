@@ -72,7 +72,7 @@ class Answer(_Tap):
 
 
 class Command(_Tap):
-    type: Literal["pause", "resume", "rematch", "redeal", "lobby"]
+    type: Literal["pause", "resume", "hold", "rematch", "redeal", "lobby"]
 
 
 SeatTap = Arrive | Leave | Reseat | Sit | Allow | Quiet

@@ -8,6 +8,8 @@ from random import Random
 import pytest
 
 from companion import simulation
+from companion.bots import HOLD_S
+from companion.games import GAMES
 from companion.games.bomb_busters import chance, dealing, risks, teammate
 from companion.games.bomb_busters import equipment as e
 from companion.games.bomb_busters import moves as m
@@ -15,6 +17,7 @@ from companion.games.bomb_busters.clues import Clues, clues_for
 from companion.games.bomb_busters.game import BombBusters
 from companion.games.bomb_busters.missions import Draw, Mission
 from companion.games.bomb_busters.odds import Odds
+from companion.games.bomb_busters.risks import Risk, danger
 from companion.match import Match
 from tests.bomb_busters.team import OneStandEach, begun, play_on
 from tests.bots import brute
@@ -136,7 +139,7 @@ def test_a_bot_takes_the_same_time_over_every_move_and_holds_off_after_an_undo()
         party.after(seconds)
         assert party.bomb.active == active
     party.do(ANNA, "revise", step=party.view()["game"]["last"]["step"])
-    for seconds, active in (0, -1), (7.9, -1), (0.1, -2):
+    for seconds, active in (0, -1), (9.5, -1), (0.5, -2):
         party.after(seconds)
         assert party.bomb.active == active
     assert party.try_move(ANNA, "point", player=-2, own=[2, 0]) == "not_your_move"
@@ -173,11 +176,45 @@ def test_the_debrief_gives_each_cuts_odds_and_a_safer_one():
         theirs = [place for mate in before.state.mates(cut["player"]) for place in before.state.hand(mate)]
         taken = cut["taken"]
         assert taken["match"] == pytest.approx(odds[taken["targets"][0]].get(taken["values"][0], 0), abs=1e-7)
-        safest = max(odds[place].get(value, 0) for place in theirs for value in held)
-        assert cut["solo"] or (cut["safer"] or taken)["match"] == pytest.approx(safest, abs=1e-6)
+        safest = cut["safer"] or taken
+        for match_, red in ((odds[at].get(value, 0), odds[at].get("red", 0)) for at in theirs for value in held):
+            beats_it = match_ > safest["match"] + 1e-6 and red <= safest["red"]
+            assert cut["solo"] or not beats_it
     assert any(cut.get("safer") for cut in cuts)
 
 
-def test_bots_need_phones_as_stands():
-    options = {"way": "box", "captain": 1, "bots": 1}
-    assert Party().tap(KIOSK, "start", game="bomb-busters", options=options) == "bots_need_phones"
+def test_a_likelier_cut_is_not_the_safer_one_if_it_may_hit_a_red_wire():
+    bomb = begun(Party(), number=8).bomb
+    likelier, harmless = (Risk(("5",), ((1, 0),), None, match, red) for match, red in [(0.7, 0.3), (0.5, 0)])
+    assert danger(bomb, harmless) < danger(bomb, likelier)
+    assert danger(replace(bomb, dial=1), harmless) > danger(replace(bomb, dial=1), likelier)  # any miss is the end
+
+
+def test_real_tiles_are_played_without_bots():
+    party = Party()
+    party.do(KIOSK, "start", game="bomb-busters", options={"way": "box", "captain": 1, "bots": 1})
+    assert party.bomb.setup.players == (1, 2, 3)
+
+
+@pytest.mark.parametrize("game", ["defuse", "explosiv", "bomb-busters"])
+def test_someone_who_arrives_takes_a_bots_place(game):
+    party = Party(names=("Anna",))
+    party.do(KIOSK, "start", game=game, options=party.view()["offers"][game]["options"])
+    seats = len(GAMES[game](None).players(party.bomb))
+    party.do(BEN, "arrive", name="Ben", sit=True)
+    party.do(KIOSK, "redeal")
+    players = GAMES[game](None).players(party.bomb)
+    assert (len(players), {1, 2} <= set(players)) == (seats, True)
+
+
+def test_bots_hold_still_while_someone_reads_what_an_undo_would_take_back():
+    party = Party(names=("Anna",))
+    party.do(KIOSK, "start", game="bomb-busters", options=party.view()["offers"]["bomb-busters"]["options"])
+    party.move(ANNA, "point", player=1, own=party.bomb.hand(1)[0])
+    party.after(0)
+    party.do(ANNA, "hold")
+    before = party.bomb
+    party.after(HOLD_S - 1)
+    assert party.bomb == before
+    party.after(1)
+    assert party.bomb != before

@@ -230,3 +230,11 @@ def test_the_pi_hints_to_a_table_that_only_the_camera_reports():
         else:
             players.wait()
     assert (bomb.ending.outcome, len(bomb.kings) > 1) == ("defused", True)
+
+
+def test_the_debrief_names_a_king_that_would_have_spared_a_harmless_spark():
+    party = Party(names=("Anna", "Ben")).build("DSHC", variants=["sand_timer"])
+    party.table.referee.play(m.Deal(cards=("3S", "4S", "3H", "4H", "3D", "4D", "3C", "4C")), "test")
+    party.cut("D", "S", "C")
+    better = debriefed(party)["turns"][-1]["better"]
+    assert (better["rules_out"], party.bomb.is_true(m.King(**better["king"]))) == (True, True)

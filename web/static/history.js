@@ -1,4 +1,4 @@
-// Steps through a replay in place, and takes the page back to the table when another game begins.
+// Steps through a replay in place, and takes the page back to the table when a game begins or is taken up again.
 
 import { morph } from "./morph.js";
 
@@ -37,8 +37,10 @@ document.addEventListener("input", ({ target }) => {
   if (target.id === "frame") go(`?step=${JSON.parse(target.dataset.steps)[target.value]}`);
 });
 
-let match;
+let table;
 new EventSource(`/${home}/stream`).onmessage = ({ data }) => {
-  const now = JSON.parse(data).match(/data-match="(\d+)"/)[1];
-  if ((match ??= now) !== now) location.assign(`/${home}`);
+  const html = JSON.parse(data);
+  const now = { match: html.match(/data-match="(\d+)"/)[1], over: /id="(ending|lobby)"/.test(html) };
+  if (table && (table.match !== now.match || (table.over && !now.over))) location.assign(`/${home}`);
+  table = now;
 };

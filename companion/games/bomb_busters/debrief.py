@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 
 from companion.game import Step, View
 from companion.games.bomb_busters import dealt, risks
@@ -14,17 +15,18 @@ from companion.games.bomb_busters.state import Bomb, evolve, start
 from companion.games.bomb_busters.wires import RED
 
 
-def _safety(risk: Risk) -> tuple[float, float]:
-    return round(risk.match, 6), -risk.red
+def _safety(bomb: Bomb, risk: Risk) -> tuple[float, float]:
+    return -round(risks.danger(bomb, risk), 6), round(risk.match, 6)
 
 
 def _cut(bomb: Bomb, before: Sequence[m.Event], step: Step) -> View:
     odds, player = Odds(clues_for(bomb.active, bomb, before)), bomb.active
     called = next(event for event in step.events if isinstance(event, m.Called))
     taken = risks.risk(odds, called.values, called.targets, step.move.detector)
-    safest = max(risks.plain(bomb, odds), key=_safety)
-    equipped = max([safest, *risks.with_equipment(bomb, odds)], key=_safety)
-    helps = _safety(equipped)[0] > max(_safety(safest), _safety(taken))[0]
+    safety = partial(_safety, bomb)
+    safest = max(risks.plain(bomb, odds), key=safety)
+    equipped = max([safest, *risks.with_equipment(bomb, odds)], key=safety)
+    helps = safety(equipped) > max(safety(safest), safety(taken))
     values = (bomb.tile(place).value for place in bomb.hand(player))
     solo = next((value for value in values if dealt.solo_wires(bomb, player, value)), None)
     found = {bomb.tile(place).value for place in called.targets}
@@ -34,7 +36,7 @@ def _cut(bomb: Bomb, before: Sequence[m.Event], step: Step) -> View:
         "taken": asdict(taken),
         "result": "cut" if found & {*called.values} else "red" if found == {RED} else "miss",
         "solo": solo if taken.match < 1 else None,
-        "safer": asdict(safest) if not solo and _safety(safest) > _safety(taken) else None,
+        "safer": asdict(safest) if not solo and safety(safest) > safety(taken) else None,
         "equipped": asdict(equipped) if helps and not solo else None,
     }
 

@@ -18,7 +18,7 @@ from companion.games.bomb_busters.odds import for_the_assist
 from companion.games.bomb_busters.setup import FEWEST_PLAYERS, FREE_PLAY, MOST_PLAYERS, Options, Setup
 from companion.games.bomb_busters.state import Bomb, evolve, start
 from companion.logbook import Result
-from companion.records import BOTS, require
+from companion.records import BOTS, bots_again, require
 from vision.lookout import WIRE_TILES, Sought
 from vision.render.table import Card
 
@@ -53,7 +53,7 @@ class BombBusters(Game[Bomb]):
         was, number = last.setup, last.setup.number
         order = was.players if last.outcome in (None, "abandoned") else was.after(was.players[0])
         won = {*was.won, *[number] * (last.outcome == "defused")} - {FREE_PLAY}
-        bots = min(len(BOTS.keys() & was.players), MOST_PLAYERS - len(players))
+        bots = bots_again(was.players, players)
         return Options(
             **(was.mission if number == FREE_PLAY else Mission()).model_dump(),
             way=was.way,
@@ -74,8 +74,7 @@ class BombBusters(Game[Bomb]):
 
     def setup(self, options: object, players: Sequence[int]) -> Setup:
         chosen = Options.model_validate(options)
-        require(not chosen.bots or chosen.way == "phones", "bots_need_phones")
-        players = [*players, *list(BOTS)[: chosen.bots]]
+        players = [*players, *list(BOTS)[: chosen.bots if chosen.way == "phones" else 0]]  # they cannot hold tiles
         require(FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS, "player_count")
         require(chosen.captain in players and 0 <= chosen.number <= len(self.missions), "stale")
         free = Mission.model_validate(chosen.model_dump(include=set(Mission.model_fields)))

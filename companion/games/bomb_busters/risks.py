@@ -12,6 +12,8 @@ from companion.games.bomb_busters.wires import RED, is_blue
 
 TARGETS = {e.DOUBLE_DETECTOR: 2, e.TRIPLE_DETECTOR: 3}
 LIKELIEST = 5  # wires of a stand that a detector's targets are picked from
+A_MISS = {1: 1, 2: 0.35, 3: 0.15}  # as a share of the mission, by the steps to the skull
+AN_EARLY_MISS = 0.08
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class Risk:
 
 def risk(odds: Odds, values: Sequence[str], targets: Sequence[Place], detector: int | None = None) -> Risk:
     return Risk(tuple(values), tuple(targets), detector, odds.of_a_match(values, targets), odds.of_all_red(targets))
+
+
+def danger(bomb: Bomb, risk: Risk) -> float:
+    if e.STABILIZER in bomb.in_use:
+        return 0
+    return risk.red + (1 - risk.match - risk.red) * A_MISS.get(bomb.dial, AN_EARLY_MISS)
 
 
 def _held(bomb: Bomb) -> list[str]:

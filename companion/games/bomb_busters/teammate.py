@@ -17,10 +17,7 @@ from companion.games.bomb_busters.state import Bomb
 from companion.games.bomb_busters.wires import RED, is_blue
 
 HIDDEN = "?"
-# Costs are shares of the mission.
-A_MISS = {1: 1, 2: 0.35, 3: 0.15}  # by the steps to the skull
-AN_EARLY_MISS = 0.08
-A_CARD = 0.03  # while all wires are uncut; it is worth nothing at the end
+A_CARD = 0.03  # of the mission, while all wires are uncut; it is worth nothing at the end
 
 
 @dataclass(frozen=True)
@@ -82,10 +79,6 @@ def _recharge(bomb: Bomb) -> m.Use:
     return m.Use(card=e.BATTERIES, players=tuple(player for player in (me, *others) if player in bomb.flat)[:2])
 
 
-def _danger(bomb: Bomb, risk: Risk) -> float:
-    return risk.red + (1 - risk.match - risk.red) * A_MISS.get(bomb.dial, AN_EARLY_MISS)
-
-
 def _ways_out(bomb: Bomb, risk: Risk) -> Iterator[m.Move]:
     """Equipment that may spare the team that risk, the least precious first."""
     player, mates = bomb.active, bomb.mates(bomb.active)
@@ -121,7 +114,7 @@ def _turn(bomb: Bomb, odds: Odds) -> m.Move:
     a_card = A_CARD * sum(bomb.left.values()) / sum(bomb.counts)
 
     def cost(risk: Risk) -> float:
-        return _danger(bomb, risk) + a_card * (risk.detector is not None or len(risk.values) > 1)
+        return risks.danger(bomb, risk) + a_card * (risk.detector is not None or len(risk.values) > 1)
 
     best = min([*plain, *risks.with_equipment(bomb, odds)], key=cost)
     return next(_ways_out(bomb, best), _aim(bomb, best)) if cost(best) > a_card else _aim(bomb, best)

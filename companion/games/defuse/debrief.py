@@ -22,7 +22,9 @@ def _odds(bomb: Bomb) -> Odds:
 def _judgement(bomb: Bomb, turn: m.Verdict | m.Wait, odds: Odds) -> str:
     best = max((odds[suit] for suit in odds if bomb.unseen or bomb.held[suit]), default=0)
     if isinstance(turn, m.Wait):
-        return "wait" if bomb.unseen else "had_to_wait" if not best else "needless_wait" if best == 1 else "wait"
+        if bomb.unseen or 0 < best < 1:
+            return "wait"
+        return "needless_wait" if best else "wait" if bomb.held["JOKER"] else "had_to_wait"
     if turn.tool == "JOKER":
         return "joker"
     chance = odds.get(turn.tool, 0)
@@ -36,15 +38,19 @@ def _seat(bomb: Bomb) -> expert.Seat:
     return replace(expert.seat_of(bomb), held=SUITS * 2) if bomb.unseen else expert.seat_of(bomb)
 
 
-def _better_king(bomb: Bomb) -> View | None:
+def _better_king(bomb: Bomb, turn: m.Verdict | m.Wait) -> View | None:
     """`bomb` is as the expert left it."""
     before = evolve(bomb, m.Withdraw()) if bomb.hinted else bomb
     seat = _seat(before)
     if not (king := expert.best_king(seat)) or (bomb.hinted and king == bomb.kings[-1]):
         return None
     would, was = expert.chance(seat, king), expert.chance(_seat(bomb), None)
+    spark = turn.tool if isinstance(turn, m.Verdict) and turn.result == "spark" else None
+    rules_out = spark in _odds(bomb) and spark not in _odds(evolve(before, king))
     better = {"king": king.model_dump(), "was": was, "would": would, "gain": would - was}
-    return better if would - was >= WORTH_TELLING else None
+    if would - was >= WORTH_TELLING:
+        return better | {"rules_out": False}
+    return better | {"rules_out": True} if rules_out and would > was else None
 
 
 def _turn(bomb: Bomb, step: int, turn: m.Verdict | m.Wait) -> View:
@@ -59,7 +65,7 @@ def _turn(bomb: Bomb, step: int, turn: m.Verdict | m.Wait) -> View:
         "odds": odds,
         "move": turn.model_dump(),
         "judgement": _judgement(bomb, turn, odds),
-        "better": _better_king(bomb),
+        "better": _better_king(bomb, turn),
     }
 
 

@@ -55,7 +55,7 @@ class Defuse(Game[Bomb]):
         number = was.number + (outcome == "defused" and was.number != OWN_LEVEL)
         # Defusers are stored from the expert's left, so this also works when the expert has gone home.
         expert = next((player for player in self.players(last) if player in players), _first_expert(players))
-        if len(players) < 2 or (was.pi_hints and was.number != FIRST_BOMB):
+        if len(players) < 2 or (was.pi_hints and was.number != FIRST_BOMB and len(was.defusers) > 1):
             expert = PI
         elif expert == was.expert and outcome != "abandoned":
             expert = players[(players.index(expert) + 1) % len(players)]

@@ -57,7 +57,8 @@ class Follower:
             card, line = dismissed.card, dismissed.line
             s = self._seen.find(card, line)
             moved = any(other.card == card and other.sure for other in self._seen.all)
-            if board.places.get(card) == line or self._lasted(dismissed, not s) > (ACT_S if moved else GONE_S):
+            belongs = board.places.get(card) == line or board.named == m.Name(card=card, line=line)
+            if belongs or self._lasted(dismissed, not s) > (ACT_S if moved else GONE_S):
                 yield Proposal(m.Restore(card=card))
             elif s and s.sure and card not in board.places and not self._stands_in(board, s):
                 yield Notice("take_back", card, line)

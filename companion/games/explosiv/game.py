@@ -16,7 +16,7 @@ from companion.games.explosiv.reference import greedy
 from companion.games.explosiv.setup import FEWEST_PLAYERS, MOST_GAMES, MOST_PLAYERS, Options, Setup, Suit, load_pile
 from companion.games.explosiv.state import Board, evolve
 from companion.logbook import Result
-from companion.records import BOTS, require
+from companion.records import BOTS, bots_again, require
 from vision.boxes import EXPLOSIV, EXPLOSIV_PRINTED
 
 MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
@@ -49,8 +49,7 @@ class Explosiv(Game[Board]):
         free = iter(suit for suit in get_args(Suit) if suit not in kept.values())
         suits = [kept.get(player) or next(free, "out") for player in players]
         agreed = last.setup.model_dump(include={"deck", "games", "variants", "strength"}) if last else {}
-        free_seats = MOST_PLAYERS - len(players)
-        bots = max(min(len(BOTS.keys() & last.setup.players) if last else 0, free_seats), int(len(players) == 1))
+        bots = max(bots_again(last.setup.players, players) if last else 0, int(len(players) == 1))
         return {
             "options": Options.model_validate({"suits": suits, "bots": bots} | agreed).model_dump(),
             "most_games": MOST_GAMES,
