@@ -2,22 +2,16 @@
 
 import json
 import logging
-import os
-import signal
 import sys
-import threading
-import webbrowser
 from pathlib import Path
 
 import click
 from tqdm import tqdm
 
-from companion import pace, playing, reports
-from companion.options import FILE, data_option, json_option, taught_memory
-from companion.recorder import Recorder
+from companion import hosting, pace, playing, reports
+from companion.doctor.commands import back_up, doctor, restore
+from companion.options import FILE, json_option, taught_memory
 from companion.records import InputError
-from companion.serve import running
-from companion.settings import Settings, load_settings
 from companion.simulate import simulate
 from companion.workshop import hardware
 from hardware.firmware import FirmwareError
@@ -29,11 +23,7 @@ from vision.photos import read_photo
 from vision.rolls import Rolls
 from vision.taught import TaughtError
 
-port_option = click.option("--port", type=click.IntRange(0, 65535), help="Default: 8000.")
 taught_option = click.option("--data", type=FILE, help="A table's data folder, for the pieces taught there.")
-camera_option = click.option(
-    "--camera", help="auto, none, simulated, ribbon, a webcam's number or device, a stream URL or a film."
-)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -42,54 +32,10 @@ def companion() -> None:
     """A referee for bomb games played with real cards."""
 
 
-for command in hardware, playing.watch, simulate, playing.print_:
+for command in hosting.serve, hosting.record, hardware, playing.watch, simulate, playing.print_:
     companion.add_command(command)
-
-
-@companion.command()
-@port_option
-@data_option
-@camera_option
-@click.option("--open", "show", is_flag=True, help="Open the kiosk in a browser, if there is a screen.")
-def serve(port: int | None, data: Path, camera: str | None, show: bool) -> None:
-    """Run the table."""
-    _run(_settings(data, port, camera), data, show)
-
-
-@companion.command()
-@click.argument("folder", type=FILE)
-@port_option
-@data_option
-@camera_option
-def record(folder: Path, port: int | None, data: Path, camera: str | None) -> None:
-    """Run the table, and save the camera's frames with the moves and corrections."""
-    settings = _settings(data, port, camera)
-    if settings.camera == "none":
-        raise InputError("there is nothing to record with the camera set to none; name one with --camera")
-    _run(settings, data, show=False, recorder=Recorder(folder, rendered=settings.camera == "simulated"))
-
-
-def _settings(data: Path, port: int | None, camera: str | None) -> Settings:
-    flags = {name: value for name, value in (("port", port), ("camera", camera or None)) if value is not None}
-    return Settings.model_validate(load_settings(data).model_dump() | flags)
-
-
-def _run(settings: Settings, data: Path, show: bool, recorder: Recorder | None = None) -> None:
-    stopped = threading.Event()
-    for ending in signal.SIGINT, signal.SIGTERM:
-        signal.signal(ending, lambda *_: stopped.set())
-    with running(settings, data, recorder=recorder) as table:
-        url = f"http://localhost:{table.port}/"
-        click.echo(f"The table is at {url} (join code {table.service.view(None)['code']}). Ctrl+C stops it.")
-        if show and not stopped.wait(2):  # time to find a camera, which decides the first page
-            threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
-        stopped.wait()
-
-
-def _open_browser(url: str) -> None:
-    # Without a screen, `webbrowser` would start a text browser in this terminal.
-    if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-        webbrowser.open(url)
+for command in doctor, back_up, restore:
+    companion.add_command(command)
 
 
 @companion.command()

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 from companion import export
 from companion.bots import Think
 from companion.game import View
-from companion.journal import Journal
+from companion.journal import UNREADABLE, Journal
 from companion.logbook import Choice
 from companion.match import Match
 from companion.referee import Referee
@@ -28,16 +28,20 @@ class History:
         self._journal, self._referee, self._ask, self._think = journal, referee, ask, think
         self._debrief = lru_cache(4)(self._thought_through)  # every phone will ask for the same one
 
-    def page(self, game: str | None, player: str | None, before: int | None) -> View:
-        choice, logbook = Choice(game, player), self._journal.logbook
-        lines = self._ask(lambda: logbook.lines(choice, before, A_PAGE + 1))
-        return {
-            "games": list(self._referee.games),
-            "lines": lines[:A_PAGE],
-            "older": lines[A_PAGE - 1]["id"] if lines[A_PAGE:] else None,
-            "records": self._ask(lambda: logbook.records(choice)),
-            "people": self._ask(lambda: logbook.people(game, MOST_PEOPLE)),
-        }
+    def page(self, game: str | None, player: str | None, before: int | None) -> View | str:
+        logbook, games = self._journal.logbook, list(self._referee.games)
+        chosen = [name for name in games if game in (None, name)]
+        try:
+            lines = self._ask(lambda: logbook.lines(Choice(game, player), before, A_PAGE + 1))
+            return {
+                "games": games,
+                "lines": lines[:A_PAGE],
+                "older": lines[A_PAGE - 1]["id"] if lines[A_PAGE:] else None,
+                "records": self._ask(lambda: [line for name in chosen for line in logbook.records(name, player)]),
+                "people": self._ask(lambda: logbook.people(game, MOST_PEOPLE)),
+            }
+        except UNREADABLE:
+            return "damaged"
 
     def _all(self, choice: Choice) -> Iterator[View]:
         before = None
@@ -45,18 +49,25 @@ class History:
             yield from lines
             before = lines[-1]["id"]
 
-    def export(self, game: str | None, player: str | None, as_csv: bool) -> Iterator[str]:
-        return (export.as_csv if as_csv else export.as_json)(self._all(Choice(game, player)))
+    def export(self, game: str | None, player: str | None, as_csv: bool) -> bytes | str:
+        """Whole before it is sent, so that a damaged journal cannot pass for a short one."""
+        try:
+            return "".join((export.as_csv if as_csv else export.as_json)(self._all(Choice(game, player)))).encode()
+        except UNREADABLE:
+            return "damaged"
 
     def _finished(self, id_: int) -> tuple[Match, dict[int, str]] | str:
         """Or the rule that refuses it. A lost bomb can be undone, so its code is secret until it is shown."""
-        stored, keepers = self._ask(lambda: (self._journal.game(id_), self._referee.keepers()))
-        if keepers:
-            return "no_looking_back"
-        match = stored and Match.restore(stored, self._referee.games[stored.game])
-        if not (match and match.game.is_over(match.state)):
-            return "no_such_game"
-        return match, self._ask(lambda: self._journal.logbook.names(id_))
+        try:
+            stored, keepers = self._ask(lambda: (self._journal.game(id_), self._referee.keepers()))
+            if keepers:
+                return "no_looking_back"
+            match = stored and Match.restore(stored, self._referee.games[stored.game])
+            if not (match and match.game.is_over(match.state)):
+                return "no_such_game"
+            return match, self._ask(lambda: self._journal.logbook.names(id_))
+        except UNREADABLE:
+            return "damaged"
 
     def _thought_through(self, id_: int, _made: int) -> Any:
         found = self._finished(id_)

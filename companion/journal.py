@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from companion import logbook
-from companion.records import InputError
+from companion.records import DamagedError, InputError
 
+JOURNAL_FILE = "journal.sqlite"
 FIRST_SCHEMA = """
 CREATE TABLE evening (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL);
 CREATE TABLE games (
@@ -31,7 +32,7 @@ CREATE TABLE entries (
 CREATE INDEX entries_by_game ON entries (game);
 """
 # Each leads from one format to the next.
-MIGRATIONS = FIRST_SCHEMA, "ALTER TABLE games ADD COLUMN result TEXT;", logbook.SCHEMA
+MIGRATIONS = FIRST_SCHEMA, "ALTER TABLE games ADD COLUMN result TEXT;", logbook.SCHEMA, logbook.TALLIES
 VERSION = len(MIGRATIONS)
 
 
@@ -61,6 +62,19 @@ class Witness(Protocol):
     def appended(self, game: int, entry: StoredEntry) -> None: ...
 
 
+# What reading a damaged journal raises: SQLite notices broken pages, but not broken text within them.
+UNREADABLE = sqlite3.Error, ValueError, LookupError, TypeError
+
+
+def explained(path: Path | None, error: Exception) -> InputError:
+    cause = getattr(error, "sqlite_errorname", "")
+    if cause.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        return InputError(f"cannot write to {path} ({error}); is the disk full?")
+    if cause.startswith(("SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
+        return InputError(f"cannot write to {path} ({error}); it must be this user's, and open in no other program")
+    return DamagedError(path, error if cause else "a game in it is garbled")  # the error may quote a secret
+
+
 class Journal:
     """Each method that writes is one transaction, on disk when it returns. No path means memory."""
 
@@ -79,12 +93,9 @@ class Journal:
             self._prepare(path)
         except sqlite3.Error as error:
             self._db.close()
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise InputError(f"{path} is in use by another table; stop that one, or pass --data") from None
-            raise InputError(f"cannot use {path} ({error}); it is untouched; move it away to start afresh") from None
+            raise explained(path, error) from None
 
     def _prepare(self, path: Path | None) -> None:
-        self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if version > VERSION:
             self._db.close()

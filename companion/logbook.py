@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,8 +35,29 @@ CREATE TABLE seats (
 ) WITHOUT ROWID;
 CREATE INDEX seats_by_person ON seats (person, game, won);
 """
-_CHOSEN = "(:game IS NULL OR game = :game)"
-_PLAYED = "(:person IS NULL OR id IN (SELECT id FROM seats WHERE person = :person AND won >= :won))"
+# With these, a page of history reads no more rows than it shows.
+TALLIES = """
+ALTER TABLE seats ADD COLUMN level TEXT;
+ALTER TABLE seats ADD COLUMN merit INTEGER;
+UPDATE seats SET (level, merit) = (SELECT level, iif(won, merit, NULL) FROM results WHERE id = seats.id);
+DROP INDEX seats_by_person;
+DROP INDEX results_by_merit;
+CREATE INDEX seats_by_person ON seats (person, id);
+CREATE INDEX seats_by_game ON seats (person, game, id);
+CREATE INDEX seats_by_merit ON seats (person, game, level, merit DESC, id) WHERE merit IS NOT NULL;
+CREATE INDEX results_by_merit ON results (game, level, merit DESC, id) WHERE merit IS NOT NULL;
+CREATE TABLE tallies (
+    person TEXT NOT NULL, game TEXT NOT NULL, games INTEGER NOT NULL, wins INTEGER NOT NULL, PRIMARY KEY (person, game)
+) WITHOUT ROWID;
+INSERT INTO tallies SELECT person, game, count(*), sum(won) FROM seats WHERE person IS NOT NULL GROUP BY person, game;
+CREATE TRIGGER seat_counts AFTER INSERT ON seats WHEN new.person IS NOT NULL BEGIN
+    INSERT INTO tallies VALUES (new.person, new.game, 1, new.won)
+    ON CONFLICT DO UPDATE SET games = games + 1, wins = wins + new.won;
+END;
+CREATE TRIGGER seat_counts_no_more AFTER DELETE ON seats BEGIN
+    UPDATE tallies SET games = games - 1, wins = wins - old.won WHERE person = old.person AND game = old.game;
+END;
+"""
 
 
 @dataclass(frozen=True)
@@ -59,8 +80,14 @@ class Choice:
     game: str | None = None
     player: str | None = None
 
-    def values(self, won: bool = False) -> dict[str, object]:
-        return {"game": self.game, "person": self.player and self.player.casefold(), "won": won}
+    def values(self) -> dict[str, object]:
+        return {"game": self.game, "person": self.player and self.player.casefold()}
+
+    def rows(self) -> str:
+        """The end of a query, with only the conditions that apply, so that an index serves it."""
+        return ("seats WHERE person = :person" if self.player else "results WHERE TRUE") + (
+            " AND game = :game" if self.game else ""
+        )
 
 
 class Logbook:
@@ -92,7 +119,8 @@ class Logbook:
         for place, player in enumerate(result.players):
             person = None if player in BOTS else names[player].casefold()
             seat = id_, place, game, names[player], person, player in result.winners, result.scores.get(player)
-            self._db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", seat)
+            record = result.level, merit if player in result.winners else None
+            self._db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*seat, *record))
 
     def unwritten(self) -> list[int]:
         """The games after the last line: all of them, in a journal of an older format."""
@@ -109,19 +137,22 @@ class Logbook:
 
     def lines(self, choice: Choice, before: int | None, most: int) -> list[dict[str, Any]]:
         """The latest first."""
-        query = f"SELECT id FROM results WHERE {_CHOSEN} AND {_PLAYED} AND id < :before ORDER BY id DESC LIMIT :most"
+        query = f"SELECT id FROM {choice.rows()} AND id < :before ORDER BY id DESC LIMIT :most"
         rows = self._db.execute(query, choice.values() | {"before": before or 2**62, "most": most}).fetchall()
         return [self.line(id_) for (id_,) in rows]
 
-    def records(self, choice: Choice) -> list[dict[str, Any]]:
-        """A player's own are those of the games that they won."""
-        query = f"SELECT id, max(merit) FROM results WHERE merit IS NOT NULL AND {_CHOSEN} AND {_PLAYED}"
-        rows = self._db.execute(f"{query} GROUP BY game, level", choice.values(won=True)).fetchall()
-        return [self.line(id_) for id_, _ in rows]
+    def records(self, game: str, player: str | None) -> Iterator[dict[str, Any]]:
+        """The first game to reach each level's best. A player's own are those of the games that they won."""
+        choice, level = Choice(game, player), ""
+        query = f"SELECT id, level FROM {choice.rows()} AND merit IS NOT NULL AND level > :level"
+        query += " ORDER BY level, merit DESC, id LIMIT 1"
+        while best := self._db.execute(query, choice.values() | {"level": level}).fetchone():
+            id_, level = best
+            yield self.line(id_)
 
     def people(self, game: str | None, most: int) -> list[dict[str, Any]]:
         """Those who have played most first, each under the spelling of their last game."""
-        tally = f"SELECT person, max(id) AS id, count(*) AS games, sum(won) AS wins FROM seats WHERE {_CHOSEN}"
-        tally += " AND person IS NOT NULL GROUP BY person ORDER BY games DESC, person LIMIT :most"
-        query = f"SELECT name, games, wins FROM ({tally}) JOIN seats USING (id, person) ORDER BY games DESC, person"
+        name = "SELECT name FROM seats WHERE person = tallies.person ORDER BY id DESC LIMIT 1"
+        query = f"SELECT ({name}) AS name, sum(games) AS games, sum(wins) AS wins FROM tallies WHERE games > 0"
+        query += " AND game = coalesce(:game, game) GROUP BY person ORDER BY 2 DESC, person LIMIT :most"
         return self._rows(query, {"game": game, "most": most})

@@ -1,6 +1,7 @@
 """The few types that every part of the table shares."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
@@ -35,3 +36,12 @@ def require(holds: object, rule: str) -> None:
 
 class InputError(Exception):
     """A file, flag or setting that cannot be used. The message is one line for its owner."""
+
+
+class DamagedError(InputError):
+    """A database that cannot be read. The table can start afresh without it."""
+
+    def __init__(self, path: Path | None, cause: object) -> None:
+        first_line = str(cause).partition("\n")[0]
+        super().__init__(f"cannot use {path} ({first_line}); it is untouched; move it away to start afresh")
+        self.path = path

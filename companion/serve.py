@@ -1,29 +1,34 @@
 """Wires table, camera, pins and pages together, and takes them apart again."""
 
 import errno
+import logging
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion import heap
+from companion import folder, heap
+from companion.doctor.bundle import RecentLog
+from companion.doctor.desk import Desk
 from companion.games import GAMES
-from companion.journal import Journal
+from companion.journal import JOURNAL_FILE, UNREADABLE, Journal, explained
 from companion.recorder import Recorder
-from companion.records import InputError
+from companion.records import DamagedError, InputError
 from companion.service import Service
 from companion.settings import Settings
 from companion.table import Table
 from companion.thinker import Thinker
+from companion.wifi import load_wifi
 from hardware.devices import Devices, connected, every
 from vision.cameras import Camera, camera
 from vision.eye import Eye
 from vision.simulated import SimulatedTable
-from vision.taught import TAUGHT_FILE, Taught
+from vision.taught import TAUGHT_FILE, Taught, TaughtError
 from web.app import create_app
 from web.server import serving
+from web.trouble import stand_in
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,15 @@ def _listen(port: int) -> socket.socket:
         raise InputError(f"port {port} {cause}; choose another with --port") from None
 
 
+def _taught(path: Path) -> Taught:
+    try:
+        return Taught(path)
+    except TaughtError:
+        if cause := folder.damage(path):
+            raise DamagedError(path, cause) from None
+        raise
+
+
 @contextmanager
 def running(
     settings: Settings, data: Path, source: Camera | None = None, recorder: Recorder | None = None
@@ -50,14 +64,21 @@ def running(
     if not source and settings.camera not in ("none", "simulated"):
         source = camera(settings.camera)
     simulated = SimulatedTable() if settings.camera in ("auto", "simulated") else None
-    games = {name: game(data) for name, game in GAMES.items()}
+    games, wifi = {name: game(data) for name, game in GAMES.items()}, load_wifi(data)
     with ExitStack() as parts:
+        logging.getLogger().addHandler(recent := RecentLog())
+        parts.callback(logging.getLogger().removeHandler, recent)
         listener = parts.enter_context(_listen(settings.port))
-        journal = parts.enter_context(closing(Journal(data / "journal.sqlite", recorder)))
-        taught = parts.enter_context(closing(Taught(data / TAUGHT_FILE)))
+        port = listener.getsockname()[1]
+        parts.enter_context(folder.held(data, port))
+        journal = parts.enter_context(closing(Journal(data / JOURNAL_FILE, recorder)))
+        taught = parts.enter_context(closing(_taught(data / TAUGHT_FILE)))
         thinker = parts.enter_context(closing(Thinker()))
-        table = Table(journal, games, time.monotonic, think=thinker.think)
-        service = Service(table, simulated, bool(source and not simulated), taught, bool(recorder), data)
+        try:
+            table = Table(journal, games, time.monotonic, think=thinker.think)
+            service = Service(table, simulated, bool(source and not simulated), taught, bool(recorder), data)
+        except UNREADABLE as error:
+            raise explained(data / JOURNAL_FILE, error) from None
         parts.callback(service.teacher.close)
 
         devices = parts.enter_context(connected(settings.pins, settings.prop, lambda: service.panel, service.press))
@@ -73,6 +94,22 @@ def running(
             eye = Eye(filmed, service.see, memory=lambda: taught.memory_for(referee.box()), sought=referee.sought)
             service.eye = parts.enter_context(eye)
 
-        parts.enter_context(serving(create_app(service, settings.hosts, settings.language), listener))
+        desk = Desk(data, settings.model_copy(update={"port": port}), devices, service, recent)
+        parts.enter_context(serving(create_app(service, desk, settings.hosts, settings.language, wifi), listener))
         parts.callback(service.stop)
-        yield Running(listener.getsockname()[1], service, devices)
+        yield Running(port, service, devices)
+
+
+@contextmanager
+def standing_in(port: int, data: Path, error: Exception, retry: Callable[[], None]) -> Iterator[int]:
+    """Says why the table cannot start."""
+    damaged = error.path if isinstance(error, DamagedError) else None
+
+    def start_afresh() -> None:
+        if damaged:
+            with folder.held(data):
+                folder.set_aside(data, [damaged.name], "damaged")
+        retry()
+
+    with _listen(port) as listener, serving(stand_in(str(error), start_afresh if damaged else None), listener):
+        yield listener.getsockname()[1]

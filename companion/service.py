@@ -4,7 +4,7 @@ import logging
 import secrets
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -20,13 +20,14 @@ from companion.games.fuse.editor import Editor
 from companion.history import History
 from companion.records import RefusalError, require
 from companion.referee import question_id
-from companion.seats import fingerprint
+from companion.seats import Claim, Evening, fingerprint
 from companion.table import Table
 from companion.teacher import Teacher
 from companion.tryout import Tryout
 from hardware import power
 from hardware.panel import Panel, Press
 from vision.eye import Eye
+from vision.lookout import WIRE_TILES
 from vision.pixels import Array
 from vision.scene import Scene
 from vision.simulated import SimulatedTable
@@ -59,7 +60,7 @@ class Service:
         self.tryout = Tryout(self._free_the_panel, table.now)
         self._queue = ThreadPoolExecutor(1, "table")
         self._changed = threading.Condition()
-        self._version = 0
+        self._published: tuple[int, Evening, Claim | None] = 0, table.evening, None
         self._shown: object = None
         self._laid_out = 0, 0
         self._unsaved = False
@@ -130,7 +131,7 @@ class Service:
         shown = self._view(None), referee.last, self._table.evening, self._table.bots.advice()
         if shown != self._shown:
             with self._changed:
-                self._shown, self._version = shown, self._version + 1
+                self._shown, self._published = shown, (self._published[0] + 1, self._table.evening, self._table.claim)
                 self._changed.notify_all()
 
     def _view(self, phone: str | None) -> View:
@@ -187,13 +188,17 @@ class Service:
     def view(self, token: str | None) -> View:
         return self._ask(lambda: self._view(fingerprint(token) if token else None))
 
+    def viewer(self, token: str | None) -> tuple[int, Hashable]:
+        (version, evening, claim), phone = self._published, fingerprint(token) if token else None
+        return version, (phone is None, evening.seat_of(phone), claim and claim.phone == phone)
+
     def tap(self, token: str | None, body: object) -> str | None:
         return self._change(lambda: self._table.tap(fingerprint(token) if token else None, body))
 
     def wait(self, version: int, seconds: float) -> int:
         with self._changed:
-            self._changed.wait_for(lambda: self._version != version or not self.running, seconds)
-            return self._version
+            self._changed.wait_for(lambda: self._published[0] != version or not self.running, seconds)
+            return self._published[0]
 
     def camera(self) -> View | None:
         return self._ask(lambda: views.camera_view(self._table))
@@ -202,6 +207,26 @@ class Service:
         # Taken first and allowed after, so that a frame from after the deal can never slip out.
         picture = self.eye.picture() if self.eye else None
         return None if self._ask(self._table.referee.keepers) else picture
+
+    def sight(self) -> tuple[Array | None, Scene | None, bool]:
+        """A real camera's frame and scene, and whether it looks for tiles. Only for measuring: it may show a secret."""
+        referee = self._table.referee
+        return (
+            self.eye.frame() if self.eye else None,
+            None if self.simulated else referee.scene,
+            referee.sought() == WIRE_TILES,
+        )
+
+    def last_game_if_all_is_known(self) -> tuple[int, int] | None:
+        """Its id and the steps made. None while a game is on or keeps a secret."""
+
+        def work() -> tuple[int, int] | None:
+            match, last = self._table.referee.match, self._table.referee.last
+            if match and (self._table.referee.keepers() or not match.game.is_over(match.state)):
+                return None
+            return (last.id, last.made) if last else (0, 0)
+
+        return self._ask(work)
 
     def _open_view(self) -> tuple[Array, Scene]:
         frame = self.eye.frame() if self.eye else None

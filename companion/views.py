@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Container, Mapping
-from statistics import median
 
+from companion import framing
 from companion.game import View
 from companion.match import Match
 from companion.records import BOTS
@@ -11,10 +11,6 @@ from companion.referee import Referee, question_id
 from companion.table import Table
 from hardware.panel import TUNES
 from vision.lookout import WIRE_TILES
-from vision.scene import Scene
-
-NARROWEST_CARD, NARROWEST_TILE = 80, 24  # pixels
-DARK, GLARE = 0.35, 0.04
 
 
 def camera_status(referee: Referee, expected: bool) -> str:
@@ -93,25 +89,11 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False) -
     }
 
 
-def _advice(scene: Scene, width: float | None, of_tiles: bool) -> list[str]:
-    corners = (corner for piece in scene.pieces for corner in piece.corners)
-    troubles = {
-        "no_cards": not (width or scene.dice or of_tiles),
-        "too_far": width and width < (NARROWEST_TILE if of_tiles else NARROWEST_CARD),
-        "too_near": width and width * 12 > max(scene.size),  # level 4's row and the fuse take twelve widths
-        "too_dark": scene.light < DARK,
-        "glare": scene.glare > GLARE,
-        "cut_off": any(not (0 <= c.real <= scene.size[0] and 0 <= c.imag <= scene.size[1]) for c in corners),
-    }
-    return [trouble for trouble, present in troubles.items() if present]
-
-
 def camera_view(table: Table) -> View | None:
     """While a secret lives, the only cards named are those that the game says lie in a public place."""
     if not (scene := table.referee.scene):
         return None
     layout, secret = _layout(table.referee) or {}, bool(table.referee.keepers())
-    width = median(piece.width for piece in scene.pieces) if scene.pieces else None
     of_tiles = table.referee.sought() == WIRE_TILES
 
     def xy(place: complex) -> tuple[int, int]:
@@ -120,9 +102,9 @@ def camera_view(table: Table) -> View | None:
     return {
         "size": scene.size,
         "live": not secret,
-        "card_width": round(width or 0),
+        "card_width": framing.piece_width(scene),
         "of_tiles": of_tiles,
-        "advice": _advice(scene, width, of_tiles),
+        "advice": framing.troubles(scene, of_tiles),
         "numbered": [xy(place) for place in layout.get("numbered", ())],
         "pieces": [
             {

@@ -2,7 +2,6 @@
 
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from companion.settings import load_settings
 from hardware import firmware
 from hardware.devices import Devices, connected
 from hardware.panel import Panel, Press
-from hardware.prop import LISTEN_S
 from hardware.walk import Check
 
 ABSENT = {
@@ -47,9 +45,7 @@ class Walk:
 def _builds(devices: Devices, wanted: str | None) -> list[str]:
     if wanted != "breadboard" and devices.prop.state != "off":
         click.echo("Looking for the prop...")
-        deadline = time.monotonic() + LISTEN_S
-        while devices.prop.state == "searching" and time.monotonic() < deadline:
-            time.sleep(0.05)
+        devices.wait_for_the_prop()
     states = devices.states()
     if wanted == "breadboard" and states[wanted] == "mock":
         click.echo("These pins are mocks, so nothing real will light up.")

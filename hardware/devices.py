@@ -16,7 +16,7 @@ from hardware.breadboard import Breadboard
 from hardware.lines import PropSettings
 from hardware.panel import Panel, Press
 from hardware.pins import PinError, Pins, mock_factory, pin_factory
-from hardware.prop import Prop
+from hardware.prop import LISTEN_S, Prop
 
 log = logging.getLogger(__name__)
 STEP_S = 0.02
@@ -48,18 +48,26 @@ def every(seconds: float, work: Callable[[], None]) -> Iterator[None]:
 
 class Devices:
     def __init__(self, pins: Pins, prop: PropSettings) -> None:
-        self.prop, self._failed = Prop(prop), False
+        self.prop, self.pin_trouble = Prop(prop), ""
         try:
             self.pins: Factory = pin_factory(pins)
             self.board = Breadboard(pins, self.pins)
         except PinError as error:
             log.warning("No lights or buzzer: %s.", error)
-            self.pins, self._failed = mock_factory(), True
+            self.pins, self.pin_trouble = mock_factory(), str(error)
             self.board = Breadboard(pins, self.pins)
         self.checks = {"breadboard": walk.breadboard(pins), "prop": walk.prop(prop)}
 
+    def wait_for_the_prop(self) -> None:
+        """Opening its port restarts it, so it takes a moment to answer."""
+        began = time.monotonic()
+        while self.prop.state == "searching" and time.monotonic() - began < (
+            LISTEN_S if self.prop.is_listening else 0.3
+        ):
+            time.sleep(0.05)
+
     def states(self) -> dict[str, str]:
-        board = "failed" if self._failed else "mock" if isinstance(self.pins, MockFactory) else "linked"
+        board = "failed" if self.pin_trouble else "mock" if isinstance(self.pins, MockFactory) else "linked"
         return {"breadboard": board, "prop": self.prop.state}
 
 

@@ -37,6 +37,10 @@ class Prop:
         self.state: State = "off" if settings.port == "none" else "searching"
         self.port: str | None = None  # that has greeted
 
+    @property
+    def is_listening(self) -> bool:
+        return bool(self._ports)
+
     def show(self, panel: Panel, now: float) -> list[Press]:
         if self.state == "off":
             return []

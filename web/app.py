@@ -9,9 +9,12 @@ from flask.typing import ResponseReturnValue
 from web import guard, visit
 from web.camera import camera
 from web.defuse import defuse
+from web.doctor import doctor
+from web.drawn import Drawn
 from web.fuse import fuse
+from web.guesses import Guesses
 from web.history import history
-from web.protocol import Table
+from web.protocol import Doctor, Table, View
 from web.render import render
 from web.screens import screens
 from web.server import MOST_STREAMS, MOST_WAITING
@@ -39,7 +42,7 @@ def home() -> ResponseReturnValue:
 def join() -> ResponseReturnValue:
     # Scanning the code again must not cost a phone its seat.
     code = request.args.get("code", "")
-    token = visit.joined() or visit.table().join(code)
+    token = visit.joined() or (code and visit.guess(code, visit.table().join))
     if not token:
         return render("join.html", visit.language(), wrong=bool(code)), 403 if code else 200
     response = redirect("/phone")
@@ -47,13 +50,15 @@ def join() -> ResponseReturnValue:
     return response
 
 
-def create_app(table: Table, hosts: Sequence[str] = (), language: str = "auto") -> Flask:
+def create_app(
+    table: Table, desk: Doctor, hosts: Sequence[str] = (), language: str = "auto", wifi: View | None = None
+) -> Flask:
     app = Flask(__name__)
-    app.config.update(TABLE=table, LANGUAGE=language, FREE_STREAMS=threading.Semaphore(MOST_STREAMS))
-    app.config.update(FREE_TO_WAIT=threading.Semaphore(MOST_WAITING))
+    app.config.update(TABLE=table, DOCTOR=desk, LANGUAGE=language, WIFI=wifi, GUESSES=Guesses(), DRAWN=Drawn())
+    app.config.update(FREE_STREAMS=threading.Semaphore(MOST_STREAMS), FREE_TO_WAIT=threading.Semaphore(MOST_WAITING))
     app.before_request(lambda: guard.check_request(hosts))
     app.after_request(guard.add_headers)
     app.register_error_handler(RecursionError, lambda _: ("That JSON is nested too deeply.", 400))
-    for blueprint in door, screens, camera, teach, defuse, fuse, history, tryout:
+    for blueprint in door, screens, camera, teach, defuse, fuse, history, tryout, doctor:
         app.register_blueprint(blueprint)
     return app

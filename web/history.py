@@ -27,16 +27,22 @@ def _number(name: str) -> int:
 
 
 @history.get(PAGES)
-def games(home: str) -> str:
+def games(home: str) -> ResponseReturnValue:
     game, player = _choice()
     page = visit.table().history.page(game, player, _number("before") or None)
+    if isinstance(page, str):
+        return _looking_back("history/games", home, page)
     return visit.tool("history/games", home, chosen={"game": game, "player": player}, **page)
 
 
 @history.get("/history/games.<any(json, csv):kind>")
-def export(kind: str) -> Response:
+def export(kind: str) -> ResponseReturnValue:
+    with visit.waiting():
+        file = visit.table().history.export(*_choice(), as_csv=kind == "csv")
+    if isinstance(file, str):
+        return visit.tool("history/refused", rule=file), 409
     return Response(
-        visit.table().history.export(*_choice(), as_csv=kind == "csv"),
+        file,
         mimetype="text/csv" if kind == "csv" else "application/json",
         headers={"Content-Disposition": f"attachment; filename=bomb-companion-games.{kind}"},
     )

@@ -1,7 +1,7 @@
 """All that the pages need from the table. A `token` is a joined device's; None is the kiosk on the machine."""
 
-from collections.abc import Iterator
-from typing import Any, Protocol
+from collections.abc import Callable, Hashable
+from typing import IO, Any, Protocol
 
 View = dict[str, Any]
 
@@ -48,8 +48,8 @@ class Tryout(Protocol):
 class History(Protocol):
     """A string in place of a view is the rule that refuses it."""
 
-    def page(self, game: str | None, player: str | None, before: int | None) -> View: ...
-    def export(self, game: str | None, player: str | None, as_csv: bool) -> Iterator[str]: ...
+    def page(self, game: str | None, player: str | None, before: int | None) -> View | str: ...
+    def export(self, game: str | None, player: str | None, as_csv: bool) -> bytes | str: ...
     def debrief(self, id_: int) -> View | str: ...
     def replay(self, id_: int, step: int) -> View | str: ...
 
@@ -57,6 +57,18 @@ class History(Protocol):
 class Forecast(Protocol):
     def __call__(self, options: object, batches: int) -> View | str:
         """How often such a bomb of Defuse! is won, or the rule that refuses it."""
+
+
+class Doctor(Protocol):
+    """A string in place of a file is the rule that refuses it. Only the machine's own browser is `at_table`."""
+
+    def findings(self, at_table: bool) -> list[View]: ...
+    def lines(self, at_table: bool) -> list[View]: ...
+    def bundle(self, with_picture: bool) -> bytes | str: ...
+    def backup(self) -> IO[bytes] | str: ...
+
+    @property
+    def shut_down(self) -> Callable[[], None] | None: ...
 
 
 class Table(Protocol):
@@ -87,6 +99,9 @@ class Table(Protocol):
 
     def view(self, token: str | None) -> View:
         """Holds only what this device may see."""
+
+    def viewer(self, token: str | None) -> tuple[int, Hashable]:
+        """The current version, and a value that is equal for devices that see the same."""
 
     def tap(self, token: str | None, body: object) -> str | None:
         """The rule that refuses it, if one does."""

@@ -9,6 +9,7 @@ import segno
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from segno.helpers import make_wifi_data
 
 LANGUAGES = "en", "de"
 TRANSLATIONS = Path(__file__).parent / "translations"
@@ -30,6 +31,10 @@ def _qr(text: str) -> str:
     return segno.make(text, error="m", micro=False).svg_data_uri(border=3, light="white", omitsize=True)
 
 
+def _wifi_qr(name: str, password: str) -> str:
+    return _qr(make_wifi_data(name, password or None, "WPA" if password else None))
+
+
 def _percent(chance: float, language: str) -> str:
     """Only a certainty is 0 or 100."""
     shown = "<1" if 0 < chance < 0.01 else ">99" if 0.99 < chance < 1 else round(100 * chance)
@@ -49,7 +54,7 @@ def _environment(language: str) -> Environment:
     )
     environment.install_gettext_translations(_translations(language), newstyle=True)  # type: ignore[attr-defined]
     environment.filters["percent"] = partial(_percent, language=language)
-    environment.globals.update(language=language, qr=_qr)
+    environment.globals.update(language=language, qr=_qr, wifi_qr=_wifi_qr)
     return environment
 
 

@@ -3,7 +3,8 @@
 import json
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 
 from flask import Blueprint, Response, abort, current_app, request
 
@@ -11,49 +12,59 @@ from web import guard, visit
 from web.protocol import Table
 from web.render import render
 
-HEARTBEAT_S = 2  # lets a page notice a dead line, and frees the thread of a page that has gone
+HEARTBEAT_S = 2  # lets a page notice a dead line
+GLANCE_S = 0.25  # how soon a page that has closed frees its thread
 
 screens = Blueprint("screens", __name__, url_prefix="/<any(kiosk, phone):page>")
 
 
-def _screen(page: str) -> Callable[[str], str]:
+def _screen(page: str, template: str) -> Callable[[], str]:
     table, language, token = visit.table(), visit.language(), visit.token_for(page)
-    port = request.environ["SERVER_PORT"]
+    port, wifi = request.environ["SERVER_PORT"], current_app.config["WIFI"]
 
-    def draw(template: str) -> str:
+    def draw() -> str:
         # A kiosk is public, even on a device that holds a seat.
         view = table.view(token if page == "phone" else None)
-        address = f"{guard.own_addresses()[0]}:{port}" if page == "kiosk" else None
-        return render(template, language, page=page, address=address, at_table=token is None, **view)
+        invite = {"address": f"{guard.own_addresses()[0]}:{port}", "wifi": wifi} if page == "kiosk" else {}
+        return render(template, language, page=page, at_table=token is None, **invite, **view)
 
     return draw
 
 
 @screens.get("")
 def show(page: str) -> str:
-    return _screen(page)("screen.html")
+    return _screen(page, "screen.html")()
 
 
-def _events(table: Table, draw: Callable[[str], str], page: str) -> Iterator[str]:
+def _events(table: Table, draw: Callable[[], str], has_gone: Callable[[], bool]) -> Iterator[str]:
     """Says nothing when only another seat's view has changed: even the timing could tell."""
-    version, sent, beat = table.wait(-1, 0), None, time.monotonic()
-    while table.running:
-        if (html := draw(f"{page}.html")) != sent:
-            sent = html
-            yield f"data: {json.dumps(html)}\n\n"
-        while table.running and version == (latest := table.wait(version, max(0, beat - time.monotonic()))):
+    version, sent, beat = -1, "", time.monotonic()
+    while table.running and not has_gone():
+        changed = version != (version := table.wait(version, min(GLANCE_S, max(0, beat - time.monotonic()))))
+        is_due = time.monotonic() >= beat
+        if (changed or is_due) and sent != (sent := draw()):
+            yield sent
+        elif is_due:
             beat = time.monotonic() + HEARTBEAT_S
             yield "event: beat\ndata:\n\n"
-        version = latest if table.running else version
 
 
 @screens.get("/stream")
 def stream(page: str) -> Response:
-    draw = _screen(page)
+    table, language, token = visit.table(), visit.language(), visit.token_for(page)
+    screen, drawn = _screen(page, f"{page}.html"), current_app.config["DRAWN"]
+
+    def viewer() -> tuple[int, Hashable]:
+        version, seat = table.viewer(token if page == "phone" else None)
+        # Wi-Fi may come up while nothing happens at the table.
+        return version, (seat, page, language, token is None, page == "kiosk" and guard.own_addresses()[0])
+
     free: threading.Semaphore = current_app.config["FREE_STREAMS"]
     if not free.acquire(blocking=False):
         abort(503, "Too many pages are open.")
-    response = Response(_events(visit.table(), draw, page), mimetype="text/event-stream")
+    draw = partial(drawn, viewer, lambda: f"data: {json.dumps(screen())}\n\n")
+    has_gone = request.environ.get("waitress.client_disconnected", lambda: False)
+    response = Response(_events(table, draw, has_gone), mimetype="text/event-stream")
     response.call_on_close(free.release)
     return response
 

@@ -11,15 +11,18 @@ from flask import Flask
 from waitress import wasyncore
 from waitress.server import create_server
 
-MOST_STREAMS = 56
-MOST_WAITING = 8  # for a debrief or a forecast
+MOST_STREAMS = 100
+MOST_WAITING = 8  # for a debrief, a forecast or the checks
 THREADS = MOST_STREAMS + MOST_WAITING + 8  # each of those holds a thread, and taps must always find one
-LARGEST_BODY = 8 * 1024
+LARGEST_BODY, LARGEST_HEADERS = 8 * 1024, 16 * 1024
+UNHEARD_S = 10
 
 
 @contextmanager
 def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
     logging.getLogger("waitress").setLevel(logging.ERROR)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # or a phone that sleeps or has left would keep its thread for good
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNHEARD_S * 1000)
     channels: dict[int, Any] = {}
     server: Any = create_server(
         app,
@@ -27,6 +30,8 @@ def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
         sockets=[listener],
         threads=THREADS,
         connection_limit=400,
+        channel_request_lookahead=1,  # so that it notices a page that has closed
+        max_request_header_size=LARGEST_HEADERS,
         max_request_body_size=LARGEST_BODY,
         outbuf_high_watermark=256 * 1024,  # a stream keeps what it has sent, up to this much
     )

@@ -1,12 +1,13 @@
 """Who is asking, and in which language."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from flask import Response, abort, current_app, jsonify, redirect, request
 
 from web import guard
+from web.guesses import WITHIN_S, Guesses, TooManyError
 from web.protocol import Table
 from web.render import LANGUAGES, render
 
@@ -33,9 +34,18 @@ def answer(rule: str | None) -> tuple[Response, int]:
     return jsonify(refused=rule, html=render("refusal.html", language(), rule=rule).strip()), 409
 
 
+def guess(text: str, token_for: Callable[[str], str | None]) -> str | None:
+    guesses: Guesses = current_app.config["GUESSES"]
+    try:
+        return guesses.judge(request.remote_addr or "", text, token_for)
+    except TooManyError:
+        abort(Response(render("join.html", language(), wrong="too_often"), 429, {"Retry-After": str(WITHIN_S)}))
+
+
 def joined() -> str | None:
+    """A token begins with the code, so a made-up cookie is a guess too."""
     token = request.cookies.get(TOKEN_COOKIE)
-    return token if token and table().admits(token) else None
+    return guess(token, lambda _: token if table().admits(token) else None) if token else None
 
 
 def token_for(page: str) -> str | None:
@@ -47,10 +57,10 @@ def token_for(page: str) -> str | None:
 
 @contextmanager
 def waiting() -> Iterator[None]:
-    """Around a request that has to wait for thinking."""
+    """Around a request that has to wait for thinking, or for the disk."""
     free: threading.Semaphore = current_app.config["FREE_TO_WAIT"]
     if not free.acquire(blocking=False):
-        abort(503, "The table is busy thinking. Try again in a moment.")
+        abort(503, "The table is busy. Try again in a moment.")
     try:
         yield
     finally:

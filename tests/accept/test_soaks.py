@@ -4,16 +4,16 @@ from companion.games.defuse.watch import watch
 from companion.games.explosiv.watch import watch as watch_round
 from tests import rounds
 from tests.bombs import DISTURBANCES, faults, random_bomb
-from tests.server import survives_kills
+from tests.kills import survives_kills
 from tests.traces import trace
 
 pytestmark = pytest.mark.accept
 
 
-def test_forty_kills_lose_no_acknowledged_move(tmp_path):
-    moves = survives_kills(tmp_path, kills=40, seed=2)
-    print(f"{moves} moves")
-    assert moves > 40
+def test_two_hundred_kills_across_the_four_games_lose_no_acknowledged_move(tmp_path):
+    moves = survives_kills(tmp_path, kills=200, seed=2)
+    print(moves)
+    assert (len(moves), min(moves.values()) > 200) == (4, True)
 
 
 def test_a_hundred_disturbed_bombs_as_scene_traces():

@@ -12,7 +12,14 @@ from tests.party import ANNA, BEN, CARLA, KIOSK, Party
 from web.render import render
 
 NAMES = "Anna", "Ben", "Carla", "Dan", "Eve"
-EXTRAS = {"simulated": False, "unsaved": False, "recording": False, "address": "pi.test", "at_table": True}
+EXTRAS = {
+    "simulated": False,
+    "unsaved": False,
+    "recording": False,
+    "address": "pi.test",
+    "at_table": True,
+    "wifi": None,
+}
 
 
 def shown(party, phone):

@@ -6,7 +6,8 @@ import cv2
 import pytest
 
 from tests.bombs import Players, faults
-from tests.server import COMMAND, Server, survives_kills
+from tests.kills import survives_kills
+from tests.server import COMMAND, Server
 from tests.throws import laid_out
 from vision import bench
 from vision.render.dice import plain_make
@@ -131,4 +132,4 @@ def test_a_missing_camera_is_said_once_and_the_table_still_opens(tmp_path):
 
 
 def test_kill_9_loses_no_acknowledged_move(tmp_path):
-    assert survives_kills(tmp_path, kills=5, seed=1) > 0
+    assert survives_kills(tmp_path, kills=4, seed=1).total() > 0

@@ -31,7 +31,14 @@ OPTIONS = {
     ],
 }
 
-EXTRAS = {"simulated": False, "unsaved": False, "recording": False, "address": "pi.test", "at_table": True}
+EXTRAS = {
+    "simulated": False,
+    "unsaved": False,
+    "recording": False,
+    "address": "pi.test",
+    "at_table": True,
+    "wifi": None,
+}
 
 each_game = pytest.mark.parametrize("name", GAMES)
 

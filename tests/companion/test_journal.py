@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from companion import folder
 from companion.games.defuse.game import Defuse
 from companion.journal import VERSION, Journal
 from companion.records import InputError
@@ -106,7 +107,9 @@ def test_a_newer_format_is_refused(path):
         Journal(path)
 
 
-def test_two_tables_cannot_share_a_journal(path):
-    Journal(path).close()
-    with closing(Journal(path)), pytest.raises(InputError, match="in use by another table"):
-        Journal(path)
+def test_two_tables_cannot_share_a_data_folder(tmp_path):
+    with folder.held(tmp_path, 8123):
+        with pytest.raises(InputError, match="in use by a running table"), folder.held(tmp_path):
+            pass
+        assert folder.port_of_the_table(tmp_path) == 8123
+    assert folder.port_of_the_table(tmp_path) is None

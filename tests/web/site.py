@@ -1,7 +1,10 @@
 """The real pages over the real table, without a socket."""
 
-from companion.seats import Evening
+from companion.doctor.bundle import RecentLog
+from companion.doctor.desk import Desk
 from companion.service import Service
+from companion.settings import Settings
+from hardware.devices import Devices
 from tests.party import Party
 from vision.taught import Taught
 from web.app import create_app
@@ -10,13 +13,18 @@ CODE = "TESTCODE"
 
 
 class Site:
-    def __init__(self, language="auto"):
-        self.party = Party(names=())
-        self.party.table.evening = Evening(code=CODE)
+    def __init__(self, language="auto", data=None, names=("Anna", "Ben")):
+        self.party = Party(data and data / "journal.sqlite", names=())
+        self.party.table.evening = self.party.table.evening.model_copy(update={"code": CODE})
         self.service = Service(self.party.table, None, camera_expected=False, taught=Taught())
-        self.app = create_app(self.service, ["pi.test"], language)
+        settings = Settings(camera="none", pins={"driver": "mock"}, prop={"port": "none"})
+        self.desk = desk = data and Desk(
+            data, settings, Devices(settings.pins, settings.prop), self.service, RecentLog()
+        )
+        self.service.tryout.devices = desk and desk.devices
+        self.app = create_app(self.service, desk, ["pi.test"], language)
         self.kiosk = self.app.test_client()
-        self.anna, self.ben = self.phone("Anna"), self.phone("Ben")
+        self.anna, self.ben, *_ = *map(self.phone, names), None, None
 
     def stranger(self):
         client = self.app.test_client()

@@ -16,6 +16,7 @@ from companion.logbook import Choice
 from tests.companion.test_conformance import OPTIONS
 from tests.party import Party
 from tests.web.site import Site
+from tests.years import journal_of
 from web.render import LANGUAGES
 
 
@@ -159,3 +160,15 @@ def test_the_finished_games_of_an_older_journal_enter_the_history(tmp_path):
         ("defuse", ["Anna", "Ben"]),
     ]
     assert [line["players"][0]["score"] for line in lines] == [None, 15, None]
+
+
+def test_ten_times_the_games_cost_the_database_no_more_steps(tmp_path):
+    def steps(games):
+        journal_of(tmp_path / str(games) / "journal.sqlite", games)
+        site, counted = Site(data=tmp_path / str(games), names=()), []
+        site.party.journal._db.set_progress_handler(lambda: counted.append(1), 100)
+        for query in "", "game=fuse", "player=anna", "game=explosiv&player=Ben", "player=nobody":
+            assert site.kiosk.get(f"/kiosk/history?{query}").status_code == 200
+        return len(counted)
+
+    assert steps(1400) < 1.05 * steps(140)

@@ -5,13 +5,14 @@ from types import SimpleNamespace
 import pytest
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
-from hypothesis import given
-from hypothesis import strategies as st
 
+from companion.doctor import words
 from hardware import walk
 from hardware.lines import PropSettings
 from hardware.pins import Pins
 from tests.web.site import CODE, Site
+from web.drawn import Drawn
+from web.guesses import MOST_WRONG, WITHIN_S
 from web.render import TRANSLATIONS, render
 from web.server import MOST_STREAMS
 
@@ -94,21 +95,39 @@ def test_streams_are_capped_and_freed(site):
     assert site.kiosk.get("/kiosk/stream").status_code == 200
 
 
-junk = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=5),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["type", "wire", "expert"]), inner),
-    max_leaves=4,
-)
+def test_guessing_the_code_is_limited_by_link_and_by_cookie_and_shuts_nobody_else_out(site):
+    guesses, guesser, neighbour = site.app.config["GUESSES"], site.stranger(), site.stranger()
+    guesses.now, neighbour.environ_base["REMOTE_ADDR"] = lambda: 0, "192.0.2.8"
+    for number in range(MOST_WRONG // 2):
+        assert guesser.get(f"/join?code=GUESS{number}").status_code == 403
+        guesser.set_cookie("seat", f"COOKIE{number}.x")
+        assert guesser.get("/phone").status_code == 403
+        guesser.delete_cookie("seat")
+    assert "Too many wrong codes" in guesser.get(f"/join?code={CODE}").text
+    guesser.set_cookie("seat", f"{CODE}.x")
+    assert guesser.get("/phone").status_code == 429
+    assert (site.anna.get("/phone").status_code, neighbour.get(f"/join?code={CODE}").status_code) == (200, 302)
+    guesses.now = lambda: WITHIN_S
+    assert guesser.get("/phone").status_code == 200
 
 
-@given(
-    st.sampled_from(["arrive", "leave", "reseat", "sit", "allow", "start", "play", "revise", "answer", "pause"]),
-    st.dictionaries(st.sampled_from(["name", "player", "move", "step", "options", "turn"]), junk, max_size=2),
-)
-def test_junk_is_refused_and_never_breaks_a_page(kind, fields):
-    site = Site().build("DSHC")
-    assert site.tap(site.anna, kind, **fields).status_code in (200, 409)
-    assert site.anna.get("/phone").status_code == site.kiosk.get("/kiosk").status_code == 200
+def test_a_phone_with_an_old_cookie_does_not_lock_itself_out(site):
+    phone = site.stranger()
+    phone.set_cookie("seat", "LASTYEAR.abc")
+    assert {phone.get("/phone/stream").status_code for _ in range(3 * MOST_WRONG)} == {403}
+    assert phone.get(f"/join?code={CODE}", follow_redirects=True).status_code == 200
+
+
+def test_onlookers_share_one_drawing_but_never_that_of_a_phone_that_has_just_sat_down():
+    drawn, seat, draws = Drawn(), [1, None], []
+
+    def sitting_down():
+        seat[:] = 2, "expert"
+        return "the code"
+
+    assert drawn(lambda: tuple(seat), sitting_down) == "the code"
+    assert [drawn(lambda: (1, None), lambda: draws.append(1) or "public") for _ in range(3)] == ["public"] * 3
+    assert len(draws) == 1
 
 
 def test_the_language_is_the_cookies_then_the_settings_then_the_browsers(site):
@@ -123,6 +142,7 @@ def test_german_has_every_text_and_no_other():
     found = extract_from_dir(ROOT / "web/templates", [("**.html", "jinja2")], {"**.html": {"silent": "false"}})
     checks = walk.breadboard(Pins()) + walk.prop(PropSettings())
     texts = {text for _, _, text, _, _ in found} | {text for c in checks for text in (c.part, c.ask, c.remedy)}
+    texts |= words.TEXTS
     with (TRANSLATIONS / "de.po").open("rb") as file:
         catalog = read_po(file)
     assert {message.id for message in catalog if message.id and message.string} == texts

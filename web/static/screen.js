@@ -58,8 +58,8 @@ function connect() {
     stream.close();
     offline.hidden = false;
     deadline = Date.now() + RETRY_MS;
-    // A table with a new journal has a new join code.
-    if (refused && (await fetch(`/${page}`).catch(() => null))?.status === 403) location.reload();
+    // A table with a new journal has a new join code, and one that cannot start has a page that says why.
+    if (refused && [403, 503].includes((await fetch(`/${page}`).catch(() => null))?.status)) location.reload();
   };
 }
 

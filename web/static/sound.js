@@ -2,9 +2,9 @@
 
 let audio;
 
-function wake() {
+export function wake() {
   audio ??= new AudioContext();
-  audio.resume(); // browsers allow it after the first touch
+  return audio.resume(); // browsers allow it after the first touch
 }
 document.addEventListener("pointerdown", wake);
 document.addEventListener("keydown", wake);

@@ -1,0 +1,59 @@
+"""A ZIP file to send with a call for help. It lists what it holds, so no name, code, game or password gets in."""
+
+import io
+import json
+import logging
+import platform
+import re
+import traceback
+from collections import deque
+from importlib import metadata
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from companion import folder
+from companion.game import View
+from companion.settings import Settings
+from hardware import health
+
+VERSION = 1
+LAST_LINES = 200
+
+
+class RecentLog(logging.Handler):
+    """An exception's own text may quote a move or a code, so only its kind and its place are kept."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.lines: deque[str] = deque(maxlen=LAST_LINES)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.lines.append(f"{logging.Formatter().formatTime(record)} {record.getMessage()}")
+        if record.exc_info and (error := record.exc_info[1]):
+            frames = traceback.extract_tb(error.__traceback__)
+            self.lines.append(
+                " < ".join([type(error).__name__, *(f"{Path(f.filename).name}:{f.lineno}" for f in frames[::-1])])
+            )
+
+
+def _system(data: Path) -> View:
+    needs = (re.split(r"[^\w.-]", need)[0] for need in metadata.requires("bomb-companion") or () if "extra" not in need)
+    installed = {package.name.lower().replace("_", "-"): package.version for package in metadata.distributions()}
+    return {
+        "machine": health.pi_model() or platform.machine(),
+        "system": platform.platform(),
+        "python": platform.python_version(),
+        "packages": {name: installed.get(name) for name in ("bomb-companion", *needs)},
+        "bytes": {name: (data / name).stat().st_size for name in folder.FILES if (data / name).exists()},
+    }
+
+
+def bundle(data: Path, settings: Settings, checks: list[View], log: list[str], picture: bytes | None) -> bytes:
+    scheme, is_url, _ = settings.camera.partition("://")
+    shown = settings.model_dump() | ({"camera": f"a stream ({scheme})"} if is_url else {})
+    report = {"version": VERSION, **_system(data), "settings": shown, "checks": checks, "log": log}
+    with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        archive.writestr("report.json", json.dumps(report, indent=2, ensure_ascii=False))
+        if picture:
+            archive.writestr("picture.jpg", picture)
+    return file.getvalue()

@@ -1,0 +1,139 @@
+"""The commands `doctor`, `backup` and `restore`."""
+
+import json
+import logging
+import sys
+import textwrap
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from http.client import HTTPConnection, HTTPException
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+import click
+import cv2
+
+from companion import backup, folder
+from companion.doctor.bundle import bundle
+from companion.doctor.checks import Sight, examine
+from companion.doctor.words import for_anyone, in_words
+from companion.game import View
+from companion.options import FILE, camera_option, data_option, json_option
+from companion.records import InputError
+from companion.settings import Settings, load_settings
+from hardware.devices import connected
+from hardware.panel import Panel
+from vision.cameras import camera
+from vision.files import UnreadableError
+from vision.tracker import Tracker
+
+WARM_UP = 20  # frames, in which a camera finds its exposure
+LOOKS = 4
+MARKS = {"ok": "ok", "absent": "--", "failed": "FAIL"}
+
+
+def _sight(source: str) -> Sight | None:
+    sight, tracker = None, Tracker()
+    if source not in ("none", "simulated"):
+        with suppress(UnreadableError, OSError, cv2.error), closing(camera(source)()) as frames:
+            for frame in islice(frames, WARM_UP, WARM_UP + LOOKS):
+                sight = Sight(frame, tracker.look(frame, time.monotonic()))
+    return sight
+
+
+def _by_itself(data: Path, source: str | None, with_picture: bool) -> tuple[list[View], Callable[[], bytes]]:
+    logging.disable(logging.WARNING)  # the checks say it better
+    settings = Settings()
+    with suppress(InputError):  # which is a check of its own
+        settings = load_settings(data)
+    settings = Settings.model_validate(settings.model_dump() | {"camera": source or settings.camera})
+    with connected(settings.pins, settings.prop, Panel, lambda _: None) as devices:
+        sight = _sight(settings.camera)
+        devices.wait_for_the_prop()
+        found = examine(data, settings, devices, sight)
+    if with_picture and not sight:
+        raise InputError("there is no picture to put in the bundle")
+    picture = cv2.imencode(".jpg", sight.frame)[1].tobytes() if with_picture and sight else None
+    return [*map(in_words, found)], lambda: bundle(
+        data, settings, [in_words(for_anyone(f)) for f in found], [], picture
+    )
+
+
+def _from_the_table(port: int, path: str) -> bytes:
+    try:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
+            connection.request("GET", path)
+            response = connection.getresponse()
+            body = response.read()
+    except (OSError, HTTPException) as error:
+        raise InputError(f"the table on port {port} does not answer ({error}); restart it") from None
+    if response.status != 200:
+        cause = "has no picture, or its game has secrets" if response.status == 409 else f"answers {response.status}"
+        raise InputError(f"the table on port {port} {cause}")
+    return body
+
+
+def _write_new(path: Path, write: Callable[[IO[bytes]], object]) -> None:
+    """Whole or not at all, and never over another file."""
+    try:
+        with path.open("xb") as file:
+            try:
+                write(file)
+                file.flush()
+            except BaseException:
+                path.unlink()
+                raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+@click.command()
+@data_option
+@camera_option
+@click.option("--bundle", "path", metavar="ZIP", type=FILE, help="Also write a report to send with a call for help.")
+@click.option("--with-picture", is_flag=True, help="Put the camera's picture into that report.")
+@json_option
+def doctor(data: Path, camera: str | None, path: Path | None, with_picture: bool, as_json: bool) -> None:
+    """Check the camera, the hardware, the network and the saved games."""
+    if with_picture and not path:
+        raise click.UsageError("--with-picture belongs to --bundle")
+    if not (port := folder.port_of_the_table(data)):
+        lines, report = _by_itself(data, camera, with_picture)
+    elif camera:
+        raise InputError("a running table is checked with its own camera; stop it, or leave --camera out")
+    else:  # it has the camera, the pins and the prop open
+        lines = json.loads(_from_the_table(port, "/doctor/checks.json"))
+        report = partial(_from_the_table, port, f"/doctor/bundle.zip{'?picture=on' * with_picture}")
+    for line in lines:
+        remedy = textwrap.indent(f"\n{line['remedy']}", " " * 17).rstrip()
+        click.echo(
+            json.dumps(line) if as_json else f"{MARKS[line['state']]:6}{line['check']:11}{line['found']}{remedy}"
+        )
+    if path:
+        _write_new(path, lambda file: file.write(report()))
+        click.echo(f"Wrote {path}.", err=True)
+    sys.exit(int(any(line["state"] == "failed" for line in lines)))
+
+
+@click.command("backup")
+@click.argument("path", metavar="ZIP", type=FILE)
+@data_option
+def back_up(path: Path, data: Path) -> None:
+    """Save the games, taught pieces and settings in one file."""
+    _write_new(path, lambda file: backup.write(data, file))
+    click.echo(f"Wrote {path}.")
+
+
+@click.command()
+@click.argument("path", metavar="ZIP", type=FILE)
+@data_option
+def restore(path: Path, data: Path) -> None:
+    """Put a backup in place. What was there is kept."""
+    try:
+        kept = backup.restore(path, data)
+    except OSError as error:
+        raise InputError(f"cannot restore {path}: {error.strerror}") from None
+    click.echo(f"Restored {path}." + (f" What was there before is in {kept}." if kept else ""))
