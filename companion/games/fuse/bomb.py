@@ -27,6 +27,10 @@ class Space:
         enough = any if self.either and named else all
         return tuple(face for face in FACES if enough(sign in face.split() for sign in named))
 
+    @cached_property
+    def numbers(self) -> frozenset[int]:
+        return frozenset(map(number_of, self.faces))
+
 
 @dataclass(frozen=True)
 class Likeness:
@@ -41,6 +45,9 @@ class Likeness:
         alike = {NUMBER: number_of(dice[0]) == number_of(dice[1]), WHEEL: colour_of(dice[0]) == colour_of(dice[1])}
         return (all if self.in_both else any)(alike[trait] for trait in self.traits) == self.wanted
 
+    def so_far(self, load: Load) -> object:
+        return tuple(load[space] for space in self.spaces)
+
 
 @dataclass(frozen=True)
 class Sum:
@@ -53,8 +60,16 @@ class Sum:
     traits = frozenset(NUMBER)
 
     def holds(self, dice: list[str]) -> bool:
-        over = sum(factor * number_of(die) for factor, die in zip(self.factors, dice, strict=True)) - self.total
+        return self.is_met_by(sum(factor * number_of(die) for factor, die in zip(self.factors, dice, strict=True)))
+
+    def is_met_by(self, reckoned: int) -> bool:
+        over = reckoned - self.total
         return {"=": over == 0, "≠": over != 0, "<": over < 0, ">": over > 0}[self.relation]
+
+    def so_far(self, load: Load) -> object:
+        return sum(
+            factor * number_of(die) for factor, i in zip(self.factors, self.spaces, strict=True) if (die := load[i])
+        )
 
 
 @dataclass(frozen=True, eq=False)

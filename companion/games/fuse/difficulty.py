@@ -2,10 +2,12 @@
 
 import math
 from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 
-from companion.games.fuse.bomb import NUMBER, WHEEL, Bomb, Load, with_die
-from companion.games.fuse.dice import FACES, UNSEEN, are_in_the_set, colour_of, number_of
+from companion.games.fuse.bomb import NUMBER, WHEEL, Bomb, Load, Sum, with_die
+from companion.games.fuse.dice import COLOURS, FACES, OF_A_COLOUR, UNSEEN, are_in_the_set, colour_of, number_of
 
 MOST_DICE_FOR = 6.5, 9.8, 14  # a bomb of 1, 2 and 3 points, in `dice_needed`
 LARGE = 6  # the dice of a double stack or a large pyramid, and its points
@@ -22,30 +24,65 @@ def _stand_ins(bomb: Bomb, space: int) -> dict[str, str]:
     }
 
 
-def _may_finish(bomb: Bomb, load: Load) -> bool:
-    """By the links alone, with dice of every colour to spare."""
-    if bomb.misfits(load):
-        return False
-    linked = [space for link in bomb.links for space in link.spaces if not load[space]]
-    faces = dict.fromkeys(_stand_ins(bomb, linked[0]).values()) if linked else ()
-    return not linked or any(_may_finish(bomb, with_die(load, linked[0], face)) for face in faces)
+def _outlook(bomb: Bomb, load: Load) -> tuple[object, ...]:
+    """All that the empty spaces depend on. Trying only one load for each keeps a search short on any card."""
+    halfway = (link.so_far(load) for link in bomb.links if not all(load[space] for space in link.spaces))
+    return (*map(bool, load), *halfway)
+
+
+def _is_in_reach(bomb: Bomb, link: Sum, load: Load) -> bool:
+    """By the least and the most that its dice can still come to."""
+    numbers = ((number_of(die),) if (die := load[space]) else bomb.spaces[space].numbers for space in link.spaces)
+    terms = [[factor * number for number in some] for factor, some in zip(link.factors, numbers, strict=True)]
+    return any(map(link.is_met_by, range(sum(map(min, terms)), sum(map(max, terms)) + 1)))
+
+
+def tries(bomb: Bomb, load: Load) -> Iterator[bool]:
+    """Searches for a way to finish it with the 25 dice, and says of each load that it tries whether that is one."""
+    tried: set[object] = set()
+
+    def from_here(load: Load) -> Iterator[bool]:
+        fits = not bomb.misfits(load)
+        yield fits and all(load) and are_in_the_set(load)
+        if all(load) or not fits:
+            return
+        # The set runs out only if every die of a large card has the same colour.
+        colours = {colour_of(die) for die in load if die}
+        risky = frozenset((colours or COLOURS) if len(load) > OF_A_COLOUR and len(colours) < 2 else ())
+        if (outlook := (risky, _outlook(bomb, load))) in tried:
+            return
+        tried.add(outlook)
+        if all(_is_in_reach(bomb, link, load) for link in bomb.links if isinstance(link, Sum)):
+            space = load.index(None)
+            faces = {(risky & {colour_of(face)}, first): face for face, first in _stand_ins(bomb, space).items()}
+            for face in faces.values():
+                yield from from_here(with_die(load, space, face))
+
+    return from_here(load)
 
 
 @lru_cache(4096)
 def can_finish(bomb: Bomb, load: Load) -> bool:
     """Whether the 25 dice can defuse it, while those that lie on it stay."""
-    if not (are_in_the_set(load) and _may_finish(bomb, load)):
-        return False
-    if all(load):
-        return True
-    space = load.index(None)
-    # One number for each colour and stand-in, or six dice of one colour would take ages to rule out.
-    faces = {(colour_of(face), first): face for face, first in _stand_ins(bomb, space).items()}
-    return any(can_finish(bomb, with_die(load, space, face)) for face in faces.values())
+    return any(tries(bomb, load))
+
+
+@dataclass(frozen=True)
+class _Position:
+    """Equal to those of the same outlook, so that the cache works out only one of them."""
+
+    bomb: Bomb
+    outlook: object
+    load: Load = field(compare=False)
+
+
+def _dice_needed(bomb: Bomb, load: Load) -> float:
+    return _needed_from(_Position(bomb, load if UNSEEN in load else _outlook(bomb, load), load))
 
 
 @lru_cache(100_000)
-def _dice_needed(bomb: Bomb, load: Load) -> float:
+def _needed_from(position: _Position) -> float:
+    bomb, load = position.bomb, position.load
     if all(load):
         return 0
     after = dict.fromkeys(FACES, math.inf)
