@@ -13,6 +13,7 @@ from hardware.wiring import HEADER
 
 MODEL, DEVICES = Path("/proc/device-tree/model"), Path("/dev")
 FIRST_GPIO, LAST_GPIO = 2, 27  # 0 and 1 identify a HAT
+MOST_IN_A_ROW = 16  # LEDs
 
 
 def _gpio(number: int) -> int:
@@ -41,8 +42,8 @@ class Pins(BaseModel):
     button: Pin = 4
     undo: Pin = 12
     pause: Pin = 10
-    sparks: tuple[Pin, ...] = (17, 27, 22, 23, 24)
-    fuse: tuple[Pin, ...] = (5, 6, 13, 19, 26, 16, 20, 21)
+    sparks: tuple[Pin, ...] = Field(default=(17, 27, 22, 23, 24), max_length=MOST_IN_A_ROW)
+    fuse: tuple[Pin, ...] = Field(default=(5, 6, 13, 19, 26, 16, 20, 21), max_length=MOST_IN_A_ROW)
 
     @model_validator(mode="after")
     def _no_clash(self) -> Self:

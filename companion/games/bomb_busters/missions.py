@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
@@ -19,7 +19,7 @@ FEWEST_BLUES = 5  # so that five players each get a hand, and four yellows have 
 class Draw(Record):
     """So many wires of a colour are shown, and so many of those are secretly used."""
 
-    used: int = 0
+    used: int = Field(default=0, ge=0)
     shown: int = 0
 
     @model_validator(mode="before")
@@ -29,9 +29,13 @@ class Draw(Record):
             return written
         if not (counts := re.fullmatch(r"(\d)(?:\s*(?:out\s+)?of\s*(\d))?", str(written).strip().lower())):
             raise ValueError('write a count such as 2, or "2 of 3"')
-        if int(counts[1]) > int(counts[2] or counts[1]):
+        return {"used": int(counts[1]), "shown": int(counts[2] or counts[1])}
+
+    @model_validator(mode="after")
+    def _are_among_those_shown(self) -> Self:
+        if self.used > self.shown:
             raise ValueError("more wires are used than are shown")
-        return {"used": counts[1], "shown": counts[2] or counts[1]}
+        return self
 
 
 class Colours(Record):
@@ -66,7 +70,7 @@ class Listed(Mission):
 
 
 class Missions(Record):
-    version: Literal[1] = 1
+    version: datafile.Version = 1
     mission: tuple[Listed, ...] = Field(min_length=1, max_length=99)
 
 

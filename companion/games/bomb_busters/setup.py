@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from companion.games.bomb_busters.equipment import CARDS
 from companion.games.bomb_busters.missions import Mission
 from companion.games.bomb_busters.wires import COPIES, RED, YELLOW, Number
 from companion.records import Record
@@ -23,7 +24,7 @@ class Options(Mission):
     captain: int
     bots: int = Field(0, ge=0, lt=MOST_PLAYERS)  # they sit after the last person
     won: Won = ()  # the table's progress, which each game hands on to the next
-    equipment: tuple[Number, ...] = ()  # a form says nothing of boxes that are not ticked
+    equipment: tuple[Number, ...] = Field((), max_length=len(CARDS))  # a form says nothing of boxes that are not ticked
 
 
 class Setup(Record):

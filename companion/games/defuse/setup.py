@@ -1,7 +1,7 @@
 """What is agreed before a bomb is built: level, variants and roles."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -36,7 +36,7 @@ GUIDED = Level(wires=4, copies=1, explodes_on=5, fuse=14, seconds=300)
 
 
 class Levels(Record):
-    version: Literal[1] = 1
+    version: datafile.Version = 1
     level: tuple[Level, ...] = Field(min_length=1, max_length=12)
 
 
@@ -48,12 +48,13 @@ class Agreed(Record):
     number: int = 1
     expert: int
     dealer: Dealer = "pi"
-    variants: tuple[Variant, ...] = ()
+    variants: tuple[Variant, ...] = Field(default=(), max_length=len(get_args(Variant)))
     coach: bool = False
 
 
 class Options(Agreed):
-    own: dict[str, int] = Field(default_factory=dict)  # a level from the lobby's editor, which may be half done
+    # A level from the lobby's editor, which may be half done.
+    own: dict[str, int] = Field(default_factory=dict, max_length=len(Level.model_fields))
 
 
 class Setup(Agreed):

@@ -1,7 +1,7 @@
 """What is agreed before a match: who plays which colour, with which cards, and for how long."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -18,8 +18,8 @@ MOST_GAMES = 5
 
 
 class Pile(Record):
-    version: Literal[1] = 1
-    explosives: tuple[Annotated[Plus, Field(strict=True)], ...] = Field(min_length=MOST_PLAYERS + 1, max_length=64)
+    version: datafile.Version = 1
+    explosives: tuple[Plus, ...] = Field(min_length=MOST_PLAYERS + 1, max_length=64)
 
 
 def load_pile(data: Path | None) -> tuple[int, ...]:
@@ -31,7 +31,7 @@ class Options(Record):
     starter: Suit = "H"
     deck: Deck = "ordinary"
     games: int = Field(1, ge=1, le=MOST_GAMES)
-    variants: tuple[Variant, ...] = ()
+    variants: tuple[Variant, ...] = Field((), max_length=len(get_args(Variant)))
     bots: int = Field(0, ge=0, lt=MOST_PLAYERS)  # they take the colours that are left, and the seats after the last
     strength: Strength = "fair"
 

@@ -1,25 +1,28 @@
 """Bomb cards as they are stored, and the deck that the project prints."""
 
+import re
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, TypeAdapter
 
 from companion import datafile
 from companion.games.fuse import notation
 from companion.games.fuse.bomb import Bomb
-from companion.games.fuse.difficulty import can_finish
+from companion.games.fuse.difficulty import tries
 from companion.records import Record
 
 POINTS = 1, 2, 3, 4, 6
 MOST_BOMBS = 99
 MOST_IN_A_ROW = 4  # of spaces and totals, on a printed card
+MOST_TRIES = 1000  # at defusing each card, so that no deck holds up the start
 
-Number = Annotated[int, Field(ge=1, le=MOST_BOMBS)]
+Points = Literal[1, 2, 3, 4, 6]
 
 
 class Card(Record):
-    points: Literal[1, 2, 3, 4, 6]
+    points: Points
     dice: str = Field(max_length=notation.LONGEST)
 
     @property
@@ -29,20 +32,36 @@ class Card(Record):
 
 def _printable(dice: str) -> str:
     bomb = notation.read(dice)
-    if not can_finish(bomb, bomb.bare):
-        raise ValueError("the 25 dice cannot defuse this")
+    search = tries(bomb, bomb.bare)
+    if not any(islice(search, MOST_TRIES)):
+        gave_up = f"{MOST_TRIES} tries found no way to defuse this; make it simpler"
+        raise ValueError("the 25 dice cannot defuse this" if next(search, None) is None else gave_up)
     if bomb.shape == "row" and sum(str(part).isdecimal() for part in bomb.lines[0]) > MOST_IN_A_ROW:
         raise ValueError(f"a printed row has room for {MOST_IN_A_ROW} spaces, and a total takes that of one")
     return dice
 
 
+def _numbered(name: str) -> int:
+    if not (re.fullmatch("[0-9]+", name) and 1 <= int(name) <= MOST_BOMBS):
+        raise ValueError(f"a bomb's name is a number from 1 to {MOST_BOMBS}")
+    return int(name)
+
+
 class _Printed(Card):
+    points: Annotated[Points, BeforeValidator(TypeAdapter(StrictInt).validate_python)]  # a Literal takes true for 1
     dice: Annotated[str, AfterValidator(_printable)]
 
 
+def _countable(bombs: object) -> object:
+    """Before any of them is tried with the dice, which takes time."""
+    if isinstance(bombs, dict) and not 1 <= len(bombs) <= MOST_BOMBS:
+        raise ValueError(f"a deck has 1 to {MOST_BOMBS} bombs, not {len(bombs)}")
+    return bombs
+
+
 class Deck(Record):
-    version: Literal[1] = 1
-    bombs: dict[Number, _Printed] = Field(min_length=1)
+    version: datafile.Version = 1
+    bombs: Annotated[dict[Annotated[int, BeforeValidator(_numbered)], _Printed], BeforeValidator(_countable)]
 
 
 def load_deck(data: Path | None) -> dict[int, Card]:

@@ -1,7 +1,9 @@
 """What is agreed before a game, and the figures that follow from it."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
+
+from pydantic import Field
 
 from companion.games.fuse.deck import Card
 from companion.games.fuse.difficulty import LARGE
@@ -26,7 +28,7 @@ class Options(Record):
     way: Way = "no_cards"
     level: Level = "training"
     deck: Literal["printed", "box"] = "printed"
-    variants: tuple[Variant, ...] = ()
+    variants: tuple[Variant, ...] = Field(default=(), max_length=len(get_args(Variant)))
     hints: bool = False  # in training games
 
 
