@@ -1,0 +1,62 @@
+"""Keeps Chromium on the table's kiosk page, until someone closes it."""
+
+import fcntl
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from hardware.pi.listening import health, table_port
+from hardware.pi.places import CURRENT
+
+BROWSERS = "chromium", "chromium-browser"
+FLAGS = (
+    "--kiosk",
+    "--no-first-run",
+    "--noerrdialogs",
+    "--hide-crash-restore-bubble",  # after a pulled plug
+    "--password-store=basic",  # or it asks for a keyring
+    "--autoplay-policy=no-user-gesture-required",
+    "--disable-features=Translate",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-pinch",
+)
+LOOK_S = 1.0
+
+
+def show(browser: list[str], find_port: Callable[[], int | None], program: Path) -> None:
+    """Opens the page again when the table moves to another port, or is upgraded."""
+    while program.exists():
+        port, version = find_port(), program.resolve()
+        if not health(port):
+            time.sleep(LOOK_S)
+            continue
+        with subprocess.Popen([*browser, f"http://localhost:{port}/kiosk"]) as window:
+            while find_port() in (port, None) and program.resolve() == version:
+                if window.poll() is not None:
+                    return
+                time.sleep(LOOK_S)
+            window.terminate()
+
+
+def main() -> None:
+    browser = next(filter(shutil.which, BROWSERS), None) or sys.exit("kiosk: Chromium is missing; run ./install again")
+    profile = Path.home() / ".local/state/bomb-companion-kiosk"
+    profile.mkdir(parents=True, exist_ok=True)
+    with (profile / "kiosk.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            sys.exit("kiosk: it is open already")
+        # Chromium's own lock holds the machine's name, and after a renaming it would keep Chromium out for good.
+        (profile / "SingletonLock").unlink(missing_ok=True)
+        wayland = ["--ozone-platform=wayland"] if "WAYLAND_DISPLAY" in os.environ else []
+        show([browser, *FLAGS, *wayland, f"--user-data-dir={profile}"], table_port, CURRENT)
+
+
+if __name__ == "__main__":
+    main()
