@@ -1,6 +1,7 @@
 """The commands that concern one game: `watch` and `print`."""
 
 import json
+import os
 from pathlib import Path
 from typing import get_args
 
@@ -25,6 +26,13 @@ FLAGS = {
 }
 
 
+def require_folder(data: Path | None) -> None:
+    """A mistyped --data must not quietly give the shipped files. The default folder need not be there yet."""
+    is_named = click.get_current_context().get_parameter_source("data") == ParameterSource.COMMANDLINE
+    if is_named and data and not os.path.isdir(data):  # noqa: PTH112 (pathlib raises on a name that is too long)
+        raise InputError(f"there is no data folder {data}")
+
+
 def _check_flags(game: str) -> None:
     context = click.get_current_context()
     given = {name for name in context.params if context.get_parameter_source(name) != ParameterSource.DEFAULT}
@@ -36,12 +44,18 @@ def _check_flags(game: str) -> None:
 
 @click.command()
 @click.argument("path", metavar="FILM", type=FILE)
-@click.option("--game", type=click.Choice(list(FLAGS)), required=True)
+@click.option("--game", type=click.Choice(list(FLAGS), case_sensitive=False), required=True)
 @click.option("--level", type=int, default=1, show_default=True, help="Defuse!")
 @click.option("--code", help="Defuse!: the wires' suits from wire 1, such as DSHC.")
 @click.option("--suits", help="Explosiv: the suits in turn order, such as HSD.")
 @click.option("--explosives", help="Explosiv: the plus values from the left, such as 6,3,8,1.")
-@click.option("--deck", type=click.Choice(get_args(Deck)), default="ordinary", show_default=True, help="Explosiv.")
+@click.option(
+    "--deck",
+    type=click.Choice(get_args(Deck), case_sensitive=False),
+    default="ordinary",
+    show_default=True,
+    help="Explosiv.",
+)
 @click.option("--longest-line", is_flag=True, help="Explosiv: the two-player rule, with three or four.")
 @own_data_option
 @json_option
@@ -59,6 +73,7 @@ def watch(
 ) -> None:
     """Referee a film of one bomb or one round."""
     _check_flags(game)
+    require_folder(data)
     memory = taught_memory(data, BOXES.get(deck))
     if deck == "box" and not memory.prints:
         raise InputError("--deck box needs --data with a folder in which all the box's cards were taught")
@@ -73,12 +88,13 @@ def watch(
 
 
 @click.command("print")
-@click.argument("name", metavar="GAME", type=click.Choice(["explosiv", "fuse", "bomb-busters"]))
+@click.argument("name", metavar="GAME", type=click.Choice(["explosiv", "fuse", "bomb-busters"], case_sensitive=False))
 @click.argument("path", metavar="PDF", type=FILE)
 @paper_option
 @data_option
 def print_(name: str, path: Path, paper: str, data: Path) -> None:
     """Write a game's print-and-play cards or tiles as a PDF."""
+    require_folder(data)
     # The running table need not load a PDF library.
     from companion.games.bomb_busters.printing import tiles_pdf
     from companion.games.explosiv.printing import cards_pdf as explosiv_pdf

@@ -1,22 +1,26 @@
 """Referees a recording again, with the taps that people made but without their corrections."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-from companion.game import View
+from pydantic import BaseModel, Field, ValidationError
+
+from companion.game import Game, View
 from companion.games import GAMES
 from companion.journal import Journal, StoredEntry, StoredGame
 from companion.match import Match
 from companion.recorder import INDEX, VERSION
-from companion.records import InputError, RefusalError
+from companion.records import InputError, Record, RefusalError
 from companion.referee import Referee
 from vision.files import load_photo
 from vision.lookout import Lookout
 from vision.taught import Taught
+
+LARGEST_INDEX = 100 * 10**6  # two days of frames
 
 
 @dataclass(frozen=True)
@@ -33,15 +37,54 @@ class Replayed:
         return len(self.played) == len(self.refereed) and all(want.items() <= got.items() for want, got in pairs)
 
 
-def _lines(folder: Path) -> list[View]:
+class _Header(BaseModel):
+    version: int
+
+
+class _Line(Record):
+    t: float = Field(ge=0, le=10**9)
+    frame: str | None = Field(default=None, pattern=r"^[\w-]+\.\w+$")  # so that it lies in the folder
+    game: StoredGame | None = None
+    of: int | None = None
+    entry: StoredEntry | None = None
+
+
+def _texts(index: Path) -> list[str]:
     try:
+        if index.stat().st_size > LARGEST_INDEX:
+            raise InputError(f"{index} is larger than {LARGEST_INDEX // 10**6} MB")
         # A power cut can leave half a line at the end.
-        header, *lines = map(json.loads, (folder / INDEX).read_text("utf-8-sig").split("\n")[:-1])
-        if header["version"] > VERSION:
-            raise InputError(f"{folder} was recorded by a newer Bomb Companion (format {header['version']})")
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{folder / INDEX} is not a recording: {getattr(error, 'strerror', error)}") from None
+        header, *texts = index.read_text("utf-8-sig").split("\n")[:-1]
+        version = _Header.model_validate_json(header).version
+    except OSError as error:
+        raise InputError(f"cannot read {index}: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{index} is not a recording: it is UTF-8 text, and its first line has the version") from None
+    if version > VERSION:
+        raise InputError(f"{index.parent} was recorded by a newer Bomb Companion (format {version})")
+    return texts
+
+
+def _lines(index: Path, games: Mapping[str, Game[Any]]) -> list[_Line]:
+    """All are checked first, so that a fault of the referee is never blamed on the file."""
+    lines: list[_Line] = []
+    stored: StoredGame | None = None
+    for number, text in enumerate(_texts(index), 2):
+        try:
+            lines.append(line := _Line.model_validate_json(text))
+            stored = _extended(stored, line)
+            if stored and not line.frame:
+                Match.restore(stored, games[stored.game])
+        except Exception as error:  # events that no game gave can upset its state in any way
+            cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else "no game goes like this"
+            raise InputError(f"{index}, line {number}: {' '.join(cause.split())}") from None
     return lines
+
+
+def _extended(stored: StoredGame | None, line: _Line) -> StoredGame | None:
+    if stored and line.entry and line.of == stored.id:
+        return replace(stored, entries=[*stored.entries, line.entry])
+    return line.game or stored
 
 
 def _turns(match: Match) -> list[View]:
@@ -66,17 +109,22 @@ def replay(folder: Path) -> Iterator[Replayed]:
     referee = Referee(Journal(), games, lambda: t)
     lookout = Lookout(lambda: untaught.memory_for(referee.box()), lambda: referee.sought())
     stored: StoredGame | None = None
-    for line in [*_lines(folder), {"t": 0, "end": True}]:
-        if "frame" in line:
-            t = line["t"]
-            referee.see(lookout.look(load(folder / Path(line["frame"]).name), t))
-        elif stored and line.get("of") == stored.id:
-            entry = StoredEntry(**line["entry"])
-            _tap_again(referee, Match.restore(stored, games[stored.game]), entry)
-            stored = replace(stored, entries=[*stored.entries, entry])
-        elif stored and "entry" not in line:
-            yield Replayed(_turns(Match.restore(stored, games[stored.game])), _turns(referee.current()))
-        if "game" in line:
-            stored = StoredGame(**line["game"] | {"entries": [StoredEntry(**e) for e in line["game"]["entries"]]})
-            (journal := Journal()).open_game(stored, {})
+
+    def played() -> Match:
+        assert stored
+        return Match.restore(stored, games[stored.game])
+
+    for line in _lines(folder / INDEX, games):
+        if line.frame:
+            t = line.t
+            referee.see(lookout.look(load(folder / line.frame), t))
+        elif stored and line.entry and line.of == stored.id:
+            _tap_again(referee, played(), line.entry)
+        elif line.game:
+            if stored:
+                yield Replayed(_turns(played()), _turns(referee.current()))
+            (journal := Journal()).open_game(replace(line.game, id=1, closed=False), {})
             referee = Referee(journal, games, lambda: t)  # noqa: B023 (the film's time, whenever it is asked)
+        stored = _extended(stored, line)
+    if stored:
+        yield Replayed(_turns(played()), _turns(referee.current()))

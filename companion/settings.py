@@ -35,7 +35,7 @@ def _plausible(source: str) -> str:
 class Settings(Record):
     version: datafile.Version = 1
     port: int = Field(default=8000, ge=0, le=65535)
-    camera: Annotated[str, BeforeValidator(_source), Field(min_length=1)] = "auto"
+    camera: Annotated[str, BeforeValidator(_source)] = "auto"
     language: Annotated[Literal["auto", "en", "de"], BeforeValidator(lambda name: str(name).lower())] = "auto"
     hosts: tuple[Annotated[str, AfterValidator(_host)], ...] = Field(default=(), max_length=MOST_HOSTS)
     pins: Pins = Pins()

@@ -1,6 +1,7 @@
 """The `simulate` command."""
 
 import json
+import math
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
@@ -18,6 +19,7 @@ from companion.games.explosiv import setup as explosiv
 from companion.games.fuse import setup as fuse
 from companion.match import Match
 from companion.options import json_option, own_data_option
+from companion.playing import require_folder
 from companion.records import InputError, RefusalError
 from companion.simulation import Tally
 
@@ -28,12 +30,13 @@ BELONGS_TO = {
     "variant": tuple(VARIANTS),
     "reference": ("defuse", "explosiv"),
 }
+MOST_GAMES, MOST_ROWS = 10**6, 200
 BAR = 40  # characters
 
 
 def _number(flag: str, text: str) -> int:
     if not (text.isdecimal() and len(text) < 4 and int(text)):
-        raise InputError(f"--{flag} takes numbers from 1; got {text!r}")
+        raise InputError(f"--{flag} takes numbers from 1 to 999; got {text!r}")
     return int(text)
 
 
@@ -43,7 +46,7 @@ def _options(name: str, flag: str, text: str) -> View:
         variants = [] if text == "none" else text.replace("-", "_").split("+")
         if unknown := [variant for variant in variants if variant not in get_args(VARIANTS[name])]:
             raise InputError(f"there is no variant {unknown[0]!r}; {name} has {', '.join(get_args(VARIANTS[name]))}")
-        return {"variants": variants}
+        return {"variants": list(dict.fromkeys(variants))}
     if name != "fuse":
         return {"number": _number(flag, text)}
     level = dict(zip("12345", get_args(fuse.Level), strict=True)).get(text, text)
@@ -81,9 +84,9 @@ def _chart(lines: list[View]) -> Iterator[str]:
 
 
 @click.command()
-@click.argument("name", metavar="GAME", type=click.Choice(list(GAMES)))
-@click.option("--games", type=click.IntRange(1, 10**6), default=100, show_default=True, help="For each row.")
-@click.option("--seed", type=int, default=0, show_default=True)
+@click.argument("name", metavar="GAME", type=click.Choice(list(GAMES), case_sensitive=False))
+@click.option("--games", type=click.IntRange(1, MOST_GAMES), default=100, show_default=True, help="For each row.")
+@click.option("--seed", type=click.IntRange(0, 2**64 - 1), default=0, show_default=True)
 @click.option("--level", help="Defuse!: a number. FUSE: training to insane. Default: the easiest.")
 @click.option("--mission", help="Bomb Busters. Default: 1.")
 @click.option("--variant", help="Such as hard_mode, or hard_mode+sand_timer. Default: none.")
@@ -98,9 +101,12 @@ def simulate(name: str, games: int, seed: int, data: Path | None, as_json: bool,
     """
     if stray := [flag for flag, names in BELONGS_TO.items() if flags[flag] not in (None, False) and name not in names]:
         raise click.UsageError(f"--{stray[0]} does not belong to {name}")
+    require_folder(data)
     game, reference, lines = GAMES[name](data), flags["reference"], list[View]()
     given = [flag for flag in ("level", "mission", "variant", "players") if flags[flag] is not None]
-    lists = (dict.fromkeys("".join(flags[flag].lower().split()).split(",")) for flag in given)
+    lists = [dict.fromkeys("".join(flags[flag].lower().split()).split(",")) for flag in given]
+    if (count := math.prod(map(len, lists))) > MOST_ROWS:
+        raise InputError(f"those lists make {count} rows; a chart has at most {MOST_ROWS}")
     rows = [dict(zip(given, texts, strict=True)) for texts in product(*lists)]
     for row in rows:  # a mistake in the last row should not show only after the others
         _dealt(name, game, row, Random())

@@ -1,5 +1,6 @@
 """Opens photographs as people bring them."""
 
+import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -28,7 +29,7 @@ def photos_in(paths: Iterable[Path]) -> list[Path]:
     """A folder stands for the photos in it and below it, by name."""
     photos = []
     for path in paths:
-        if not path.is_dir():
+        if not os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a name that is too long)
             photos.append(path)
             continue
         # Hidden files are thumbnails, and the "._" twins that a Mac leaves on a stick.

@@ -11,7 +11,7 @@ from companion.games.fuse import prints
 from companion.games.fuse.box import BOX_FILE, Box
 from companion.games.fuse.editor import Editor
 from companion.games.fuse.game import Fuse
-from companion.records import InputError, RefusalError
+from companion.records import DamagedError, InputError, RefusalError
 from tests.fuse import retail
 from tests.fuse.acting import Game
 from tests.fuse.filming import Camera
@@ -97,6 +97,7 @@ def test_a_file_that_cannot_be_used_is_named_and_kept(desk, damage, cause):
     with closing(sqlite3.connect(desk.data / BOX_FILE)) as db, db:
         db.execute(damage)
     before = (desk.data / BOX_FILE).read_bytes()
-    with pytest.raises(InputError, match=f"{BOX_FILE}.*{cause}"):
+    with pytest.raises(InputError, match=f"{BOX_FILE}.*{cause}") as raised:
         Box(desk.data)
+    assert isinstance(raised.value, DamagedError) == (cause == "damaged")  # only that one may be put aside
     assert (desk.data / BOX_FILE).read_bytes() == before

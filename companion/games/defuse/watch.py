@@ -42,7 +42,7 @@ def _built(referee: Referee, game: Defuse, level: int, code: str) -> None:
     referee.start("defuse", options, {1: "expert", 2: "defuser"}, Random())
     wires, copies = game.levels[level - 1].wires, game.levels[level - 1].copies
     try:
-        referee.play(m.Code.model_validate({"suits": list(code.upper())}), "film")
+        referee.play(m.Code.model_validate({"suits": list(code.strip().upper())}), "film")
     except (ValueError, RefusalError):
         raise InputError(
             f"the code of level {level} is {wires} of the letters {' '.join(SUITS)}, "

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from companion.games.fuse.deck import Card
-from companion.records import InputError
+from companion.records import DamagedError, InputError
 from vision.pixels import Array
 
 BOX_FILE = "fuse-box.sqlite"
@@ -45,17 +45,14 @@ class Box:
             if any(entered.picture is None for entered in self.cards()):
                 raise ValueError("a picture in it is damaged")
         except (sqlite3.Error, ValueError, TypeError, cv2.error) as error:
-            cause = str(error).partition("\n")[0]
-            raise InputError(
-                f"cannot use {self._path} ({cause}); it is untouched; move it away to start afresh"
-            ) from None
+            raise DamagedError(self._path, error) from None
 
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(self._path or ":memory:")) as db, db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > VERSION:
-                raise sqlite3.DatabaseError(f"a newer Bomb Companion wrote it, in format {version}")
+                raise InputError(f"{self._path} is from a newer Bomb Companion (format {version}); upgrade this one")
             if not version:
                 db.executescript(SCHEMA)
             yield db
