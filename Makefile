@@ -8,10 +8,10 @@ FONTS := fonts-cabin fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejav
 	fonts-paratype fonts-play fonts-quicksand fonts-roboto-slab fonts-sil-charis fonts-urw-base35 fonts-vollkorn
 UNSEEN_FONTS := fonts-cantarell fonts-comfortaa fonts-dseg fonts-inter
 ON_A_PI := $(shell grep -qs "Raspberry Pi" /proc/device-tree/model && echo yes)
+SCRATCH_SYSTEMS := mmdebstrap debian-archive-keyring qemu-user-static qemu-system-x86 openssh-client e2fsprogs
 AVR := gcc-avr avr-libc avrdude
-EMULATOR := tests/firmware/node_modules
 
-.PHONY: run flash test test-firmware emulator accept train
+.PHONY: run flash test test-firmware emulator browser accept train
 
 run: .venv/has-run
 	$(BIN)/companion serve --open $(ARGS)
@@ -20,9 +20,9 @@ flash: .venv/has-run
 	$(APT) $(AVR)
 	$(BIN)/companion hardware flash $(ARGS)
 
-test: .venv/has-test emulator
-	command -v chromium >/dev/null || $(APT) chromium fonts-dejavu-core
+test: .venv/has-test emulator browser
 	$(APT) poppler-utils
+	command -v systemd-analyze >/dev/null || $(APT) systemd
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -33,14 +33,20 @@ test-firmware: .venv/has-test emulator
 	$(BIN)/pytest -n 2 tests/firmware
 
 # The Arduino core is there for its two bootloaders, which the tests flash through.
-emulator:
+emulator: tests/firmware/node_modules
 	$(APT) $(AVR) arduino-core-avr
+
+browser: tests/web/node_modules
+	command -v chromium >/dev/null || $(APT) chromium fonts-dejavu-core
+
+%/node_modules: %/package.json
 	command -v npm >/dev/null || $(APT) nodejs npm
-	test -d $(EMULATOR) || (cd $(dir $(EMULATOR)) && npm install --silent --no-package-lock --no-audit --no-fund)
+	cd $* && npm install --silent --no-package-lock --no-audit --no-fund
+	touch $@
 
 accept: export COMPANION = $(abspath $(BIN))/companion
-accept: .venv/has-test emulator
-	$(APT) $(DECKS) $(UNSEEN_FONTS)
+accept: .venv/has-test emulator browser
+	$(APT) $(DECKS) $(UNSEEN_FONTS) $(SCRATCH_SYSTEMS)
 	$(BIN)/python $(SHARED)/score cards $(SHARED)/photos/cards --at-least 0.99
 	$(BIN)/python $(SHARED)/score dice $(SHARED)/photos/dice --at-least 0.97
 	$(BIN)/companion bench
