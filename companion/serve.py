@@ -3,6 +3,7 @@
 import errno
 import logging
 import socket
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -27,6 +28,7 @@ from vision.eye import Eye
 from vision.simulated import SimulatedTable
 from vision.taught import TAUGHT_FILE, Taught, TaughtError
 from web.app import create_app
+from web.render import compile_ahead
 from web.server import serving
 from web.trouble import stand_in
 
@@ -97,6 +99,7 @@ def running(
         desk = Desk(data, settings.model_copy(update={"port": port}), devices, service, recent)
         parts.enter_context(serving(create_app(service, desk, settings.hosts, settings.language, wifi), listener))
         parts.callback(service.stop)
+        threading.Thread(target=compile_ahead, daemon=True).start()
         yield Running(port, service, devices)
 
 

@@ -9,10 +9,14 @@ import segno
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 from segno.helpers import make_wifi_data
+
+from web.templating import Compiled, Templates
 
 LANGUAGES = "en", "de"
 TRANSLATIONS = Path(__file__).parent / "translations"
+COMPILED = Compiled()
 
 
 def _translations(language: str) -> NullTranslations:
@@ -43,7 +47,7 @@ def _percent(chance: float, language: str) -> str:
 
 @cache
 def _environment(language: str) -> Environment:
-    environment = Environment(
+    environment = Templates(
         loader=PackageLoader("web"),
         extensions=["jinja2.ext.i18n"],
         autoescape=True,
@@ -51,12 +55,23 @@ def _environment(language: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=COMPILED,
     )
-    environment.install_gettext_translations(_translations(language), newstyle=True)  # type: ignore[attr-defined]
+    translations = _translations(language)
+    translated = cache(lambda text: Markup(translations.gettext(text)))
+    environment.install_gettext_translations(translations, newstyle=True)  # type: ignore[attr-defined]
     environment.filters["percent"] = partial(_percent, language=language)
     environment.globals.update(language=language, qr=_qr, wifi_qr=_wifi_qr)
+    # As the extension's own, in a fraction of the time.
+    environment.globals["_"] = lambda text, **values: translated(text) % values if "%" in text else translated(text)
     return environment
 
 
 def render(template: str, language: str, **context: object) -> str:
     return _environment(language).get_template(template).render(context)
+
+
+def compile_ahead() -> None:
+    """Or the first move that needs a template would wait for it."""
+    for template in _environment("en").list_templates():
+        _environment("en").get_template(template)

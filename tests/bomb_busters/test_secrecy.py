@@ -62,10 +62,11 @@ def moments(players, seed):
         referee.play(referee.match.game.random_move(party.bomb, rng) if is_free else peeking(party.bomb, rng), "test")
 
 
-@pytest.mark.parametrize("players", [2, 3, 4, 5])
-def test_no_seat_and_no_kiosk_is_shown_anothers_wire(players):
+@pytest.mark.filterwarnings("ignore:invalid value")  # no deal fits the other seats' made-up wires
+@pytest.mark.parametrize(("players", "seeds"), [(2, [22, 24, 26]), (3, [33]), (4, [44]), (5, [56])])
+def test_no_seat_and_no_kiosk_is_shown_anothers_wire(players, seeds):
     compared = 0
-    for party, rng in moments(players, 11 * players):
+    for party, rng in (moment for seed in seeds for moment in moments(players, seed)):
         referee = party.table.referee
         for viewer, phone in [
             (None, KIOSK),

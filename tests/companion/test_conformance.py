@@ -1,8 +1,10 @@
 """What the table relies on in every game. A game in `GAMES` is tested here without being named."""
 
 import json
+from functools import partial
 from itertools import product
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +14,7 @@ from companion.match import Match
 from companion.records import RefusalError
 from companion.views import table_view
 from tests.party import KIOSK, Party
-from web.render import LANGUAGES, render
+from web.render import LANGUAGES, _environment, render
 
 NAMES = "Anna", "Ben", "Carla", "Dan"
 MOST_MOVES = 1000
@@ -153,10 +155,17 @@ def test_another_shuffle_shows_the_same_until_the_rules_reveal_it(name):
 
 
 @each_game
-def test_every_screen_is_drawn_in_every_phase(name):
+def test_every_screen_is_drawn_in_every_phase(name, monkeypatch):
     for party, rng in parties(name):
         for number, match in enumerate(random_play(party, rng)):
             if number < 2 or rng.random() < 0.1 or match.game.is_over(match.state):
                 for page, phone in ("kiosk", KIOSK), ("phone", "anna's phone"), ("phone", "ben's phone"):
                     view = table_view(party.table, phone) | EXTRAS
-                    assert "<main" in render(f"{page}.html", rng.choice(LANGUAGES), page=page, **view)
+                    draw = partial(render, f"{page}.html", rng.choice(LANGUAGES), page=page, **view)
+                    assert "<main" in (screen := draw())
+                    with (
+                        monkeypatch.context() as patch
+                    ):  # what is remembered from other games and seats changes nothing
+                        patch.setattr("web.templating.pickle", SimpleNamespace(dumps=lambda _: object()))
+                        patch.setattr(_environment(draw.args[1]), "_remembered", {})
+                        assert draw() == screen

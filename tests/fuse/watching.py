@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from companion.games.fuse import moves as m
+from companion.games.fuse import scoring
 from companion.games.fuse.game import Fuse
 from companion.journal import Journal
 from companion.referee import Referee
@@ -40,7 +41,7 @@ class Watched:
 
     @property
     def result(self):
-        return self.referee.match.game.result(self.ship, self.referee.match.steps)
+        return scoring.result(self.ship, self.referee.match.steps)
 
     def _flags(self, planted):
         flags = self.told(m.Flagged)

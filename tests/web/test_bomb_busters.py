@@ -92,8 +92,8 @@ def test_mission_8_on_four_phones(room):
         expect(page.locator("#ending")).to_have_attribute("data-outcome", "defused")
     squad.kiosk.click("text=Change the game")
     expect(squad.kiosk.locator(".missions .option:has(.valid)")).to_have_text("8")
-    squad.kiosk.click(".squad >> text=Log")
-    expect(squad.kiosk.locator("tbody tr")).to_contain_text("Defused!")
+    squad.kiosk.click(".squad >> text=History")
+    expect(squad.kiosk.locator("main")).to_contain_text("Defused!")
 
 
 def test_the_box_by_touch_with_five_players_in_german(room):
