@@ -165,7 +165,7 @@ def test_every_screen_is_drawn_in_every_phase(name, monkeypatch):
                     assert "<main" in (screen := draw())
                     with (
                         monkeypatch.context() as patch
-                    ):  # what is remembered from other games and seats changes nothing
+                    ):  # the same with nothing remembered
                         patch.setattr("web.templating.pickle", SimpleNamespace(dumps=lambda _: object()))
                         patch.setattr(_environment(draw.args[1]), "_remembered", {})
                         assert draw() == screen
