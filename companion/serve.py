@@ -1,6 +1,7 @@
 """Wires table, camera, pins and pages together, and takes them apart again."""
 
 import errno
+import gc
 import logging
 import socket
 import threading
@@ -8,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from companion import folder, heap
@@ -57,6 +59,12 @@ def _taught(path: Path) -> Taught:
         raise
 
 
+@cache
+def _warm_up() -> None:
+    compile_ahead()
+    gc.freeze()  # or each full collection would search all that is loaded, and hold up a move
+
+
 @contextmanager
 def running(
     settings: Settings, data: Path, source: Camera | None = None, recorder: Recorder | None = None
@@ -99,7 +107,7 @@ def running(
         desk = Desk(data, settings.model_copy(update={"port": port}), devices, service, recent)
         parts.enter_context(serving(create_app(service, desk, settings.hosts, settings.language, wifi), listener))
         parts.callback(service.stop)
-        threading.Thread(target=compile_ahead, daemon=True).start()
+        threading.Thread(target=_warm_up, daemon=True).start()
         yield Running(port, service, devices)
 
 

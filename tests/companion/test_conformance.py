@@ -163,9 +163,7 @@ def test_every_screen_is_drawn_in_every_phase(name, monkeypatch):
                     view = table_view(party.table, phone) | EXTRAS
                     draw = partial(render, f"{page}.html", rng.choice(LANGUAGES), page=page, **view)
                     assert "<main" in (screen := draw())
-                    with (
-                        monkeypatch.context() as patch
-                    ):  # the same with nothing remembered
+                    with monkeypatch.context() as patch:  # the same with nothing remembered
                         patch.setattr("web.templating.pickle", SimpleNamespace(dumps=lambda _: object()))
                         patch.setattr(_environment(draw.args[1]), "_remembered", {})
                         assert draw() == screen
