@@ -27,13 +27,13 @@ LARGEST = 2 * 1024**3  # unpacked
 
 def write(data: Path, file: IO[bytes]) -> None:
     """A running table may play on meanwhile."""
-    if not (names := [name for name in folder.FILES if (data / name).is_file()]):
+    if not (paths := folder.kept_files(data)):
         raise InputError(f"there is nothing to back up in {data}")
     with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive, tempfile.TemporaryDirectory() as scratch:
         archive.writestr(LABEL, json.dumps({"version": VERSION}))
-        for name in names:
-            is_database = name in folder.DATABASES
-            archive.write(_snapshot(data / name, Path(scratch) / name) if is_database else data / name, name)
+        for path in paths:
+            name = path.name.lower()
+            archive.write(_snapshot(path, Path(scratch) / name) if name in folder.DATABASES else path, name)
 
 
 def _snapshot(path: Path, copy: Path) -> Path:
@@ -90,7 +90,9 @@ def restore(path: Path, data: Path) -> Path | None:
         except (InputError, TaughtError) as error:
             cause = str(error).replace(f"{fresh}/", "").partition("; it is untouched")[0]
             raise InputError(f"{path} cannot be restored: {cause}") from None
-        kept = folder.set_aside(data, folder.FILES, "before-restore")
+        kept = folder.set_aside(
+            data, {*folder.FILES, *(path.name for path in folder.kept_files(data))}, "before-restore"
+        )
         for file in fresh.iterdir():
             file.rename(data / file.name)
         return kept

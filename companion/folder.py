@@ -46,6 +46,11 @@ def port_of_the_table(data: Path) -> int | None:
     return None
 
 
+def kept_files(data: Path) -> list[Path]:
+    """Those of `FILES` that are there, in any letter case."""
+    return sorted(path for path in data.glob("*") if path.name.lower() in FILES and path.is_file())
+
+
 def reading(path: Path) -> closing[sqlite3.Connection]:
     """Holds up no move of a running table."""
     return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))

@@ -1,7 +1,6 @@
 """The Wi-Fi that guests should join, from `wifi.toml` in the data folder."""
 
 from pathlib import Path
-from typing import Literal
 
 from pydantic import Field
 
@@ -10,11 +9,11 @@ from companion.records import Record
 
 
 class Wifi(Record):
-    version: Literal[1] = 1
+    version: datafile.Version = 1
     name: str = Field(min_length=1, max_length=32)
     password: str = Field(default="", max_length=64)
 
 
 def load_wifi(data: Path) -> dict[str, str] | None:
-    path = data / "wifi.toml"
-    return datafile.load(path, Wifi).model_dump(exclude={"version"}) if path.exists() else None
+    path = datafile.own(data, "wifi.toml")
+    return datafile.load(path, Wifi).model_dump(exclude={"version"}) if path else None

@@ -73,5 +73,6 @@ def render(template: str, language: str, **context: object) -> str:
 
 def compile_ahead() -> None:
     """Or the first move that needs a template would wait for it."""
-    for template in _environment("en").list_templates():
-        _environment("en").get_template(template)
+    for environment in map(_environment, LANGUAGES):
+        for template in environment.list_templates():
+            environment.get_template(template)

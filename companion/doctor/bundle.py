@@ -44,7 +44,7 @@ def _system(data: Path) -> View:
         "system": platform.platform(),
         "python": platform.python_version(),
         "packages": {name: installed.get(name) for name in ("bomb-companion", *needs)},
-        "bytes": {name: (data / name).stat().st_size for name in folder.FILES if (data / name).exists()},
+        "bytes": {path.name: path.stat().st_size for path in folder.kept_files(data)},
     }
 
 

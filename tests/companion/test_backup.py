@@ -1,6 +1,7 @@
 import io
 import json
 from contextlib import closing
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -8,7 +9,9 @@ import pytest
 
 from companion import backup, folder
 from companion.doctor.commands import back_up
+from companion.games import GAMES
 from companion.records import InputError
+from companion.settings import load_settings
 from tests.party import ANNA, Party
 from tests.web.site import Site
 from vision.taught import TAUGHT_FILE, Taught
@@ -24,7 +27,7 @@ def saved(tmp_path):
     party.build("SHDC").cut("H", "S")
     with closing(Taught(data / TAUGHT_FILE)) as taught:
         taught.learn("suits", [("H", np.zeros((40, 32, 3), np.uint8))])
-    (data / "settings.toml").write_bytes(b"\xef\xbb\xbfport = 8123\r\n")
+    (data / "Settings.TOML").write_bytes(b"\xef\xbb\xbfport = 8123\r\n")
     (data / "wifi.toml").write_text('name = "Bomb"')
     back_up.callback(tmp_path / "backup.zip", data)
     return tmp_path / "backup.zip", party
@@ -33,16 +36,26 @@ def saved(tmp_path):
 def test_a_backup_brings_back_games_seats_taught_pieces_and_settings_and_keeps_what_it_replaces(tmp_path, saved):
     (path, party), data = saved, tmp_path / "new"
     Party(data / "journal.sqlite", names=["Zoe"]).journal.close()
-    (data / "levels.toml").write_text("mine")
+    (data / "Levels.toml").write_text("mine")
     kept = backup.restore(path, data)
     restored, before = Party(data / "journal.sqlite"), party.view(ANNA)
     before["panel"]["cue"] = None
     assert (restored.view(ANNA), restored.logged("defuse")) == (before, party.logged("defuse"))
     assert Taught(data / TAUGHT_FILE).lessons == {"suits"}
     assert (data / "settings.toml").read_bytes() == b"\xef\xbb\xbfport = 8123\r\n"
-    assert [(data / name).exists() for name in ("levels.toml", "wifi.toml")] == [False, False]
+    assert [(data / name).exists() for name in ("Levels.toml", "wifi.toml")] == [False, False]
     assert Party(kept / "journal.sqlite").table.evening.names == {1: "Zoe"}
-    assert (kept / "levels.toml").read_text() == "mine"
+    assert (kept / "Levels.toml").read_text() == "mine"
+
+
+def test_a_backup_of_version_1_with_a_journal_of_format_4_opens_whole(tmp_path):
+    backup.restore(Path(__file__).parents[1] / "fixtures/backup-1.zip", tmp_path)
+    party = Party(tmp_path / "journal.sqlite")
+    assert [len(party.logged(name)) for name in GAMES] == [1, 1, 1, 1]
+    assert party.view(ANNA)["game"]["secret"]["code"] == list("SHDC")
+    assert (load_settings(tmp_path).port, Taught(tmp_path / TAUGHT_FILE).lessons) == (8123, {"suits"})
+    party.cut(*"HDC")
+    assert party.bomb.ending.outcome == "defused"
 
 
 def repacked(path, changes):

@@ -10,16 +10,18 @@ from companion.games.explosiv.setup import load_pile
 from companion.games.fuse.deck import load_deck
 from companion.records import InputError
 from companion.settings import Settings, load_settings
+from companion.wifi import load_wifi
 
 CLEAN = '# für später\nport = 8123\ncamera = "ribbon"\nlanguage = "de"\n\n[pins]\nbuzzer = 14\n'
 SHIPPED = {path.name: path.read_text("utf-8") for path in Path(setup.__file__).parents[1].glob("*/*.toml")}
-FILES = SHIPPED | {"settings.toml": CLEAN}
+FILES = SHIPPED | {"settings.toml": CLEAN, "wifi.toml": 'version = 1\nname = "Den"\npassword = "Open Sesame"\n'}
 LOADERS = {
     "settings.toml": load_settings,
     "levels.toml": setup.load_levels,
     "explosiv.toml": load_pile,
     "fuse.toml": load_deck,
     "missions.toml": load_missions,
+    "wifi.toml": load_wifi,
 }
 
 
