@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import cast
 
 from companion.games.explosiv import moves as m
@@ -30,14 +31,14 @@ class Line:
     def points(self) -> int:
         return self.plus - BOTH_SIDES * self.exploded
 
-    @property
+    @cached_property
     def totals(self) -> dict[Suit, int]:
         totals: Counter[Suit] = Counter()
         for place, card in enumerate(self.cards, 1):
             totals[suit_of(card)] += value_of(card) + LAST_CARD_BONUS * (place == len(self.cards))
         return dict(totals)
 
-    @property
+    @cached_property
     def leader(self) -> Suit | None:
         """The highest total, then the highest card as printed, then the next."""
         claims = {
