@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from companion.games import GAMES
 from hardware.panel import TUNES
 from tests.bombs import worked_example
 from tests.web.room import KIOSKS, PINS, Projector, outside
@@ -166,6 +167,15 @@ def test_a_phone_is_back_in_its_seat_on_waking_and_after_a_restart(room):
     cut(anna, "Spades")
     expect(kiosk.locator(".wire.cut")).to_have_count(2)
     expect(anna.locator("[data-suit]")).to_have_count(4)
+
+
+@pytest.mark.parametrize("locale", ["de", "en"])
+def test_the_first_screen_fits_before_anyone_has_sat_down(room, locale):
+    room.serve()
+    kiosk = room.open("/kiosk", locale=locale)
+    for name in GAMES:
+        kiosk.click(f"[name=game][value={name}]")
+        assert kiosk.locator(".offer:visible").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0, name
 
 
 @pytest.mark.parametrize(("width", "height", "locale"), KIOSKS)
