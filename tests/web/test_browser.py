@@ -171,11 +171,13 @@ def test_a_phone_is_back_in_its_seat_on_waking_and_after_a_restart(room):
 
 @pytest.mark.parametrize("locale", ["de", "en"])
 def test_the_first_screen_fits_before_anyone_has_sat_down(room, locale):
+    (room.data / "wifi.toml").write_text('name = "Bomb Companion"\npassword = "abcdefgh"\n')
     room.serve()
     kiosk = room.open("/kiosk", locale=locale)
     for name in GAMES:
         kiosk.click(f"[name=game][value={name}]")
         assert kiosk.locator(".offer:visible").evaluate("(e) => e.scrollWidth - e.clientWidth") == 0, name
+        assert outside(kiosk) == [], name
 
 
 @pytest.mark.parametrize(("width", "height", "locale"), KIOSKS)
