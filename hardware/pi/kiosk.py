@@ -24,6 +24,7 @@ FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-pinch",
+    "--ipc-connection-timeout=180",  # on a slow start it gives its helpers up after 15 s, and the page stays white
 )
 LOOK_S = 1.0
 

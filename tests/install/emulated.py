@@ -10,7 +10,7 @@ import cv2
 
 from tests.install.scratch import output
 
-PATIENCE_S = 600  # every instruction is emulated
+PATIENCE_S = 900  # every instruction is emulated
 
 
 def eventually(look, what):
