@@ -72,7 +72,7 @@ def booted(root, folder):
         *("-drive", f"file={disk},format=raw,if=virtio,cache=unsafe", "-device", "virtio-rng"),
         *("-nic", f"user,model=virtio,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22"),
         *("-usb", "-chardev", "null,id=nano", "-device", "usb-serial,chardev=nano,always-plugged=on"),
-        *("-vga", "std", "-display", "none", "-monitor", "stdio", "-serial", f"file:{folder / 'console.log'}"),
+        *("-vga", "virtio", "-display", "none", "-monitor", "stdio", "-serial", f"file:{folder / 'console.log'}"),
     ]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as process:
         try:
