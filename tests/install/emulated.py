@@ -11,6 +11,8 @@ import cv2
 from tests.install.scratch import output
 
 PATIENCE_S = 900  # every instruction is emulated
+# There is no graphics chip, and Bookworm's stand-in for one crashes here.
+KERNEL_OPTIONS = "root=/dev/vda rw mitigations=off console=ttyS0 systemd.setenv=WLR_RENDERER=pixman"
 
 
 def eventually(look, what):
@@ -68,7 +70,7 @@ def booted(root, folder):
     port = _free_port()
     command = [
         *("qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem", "-smp", "2", "-m", "3G", "-no-reboot"),
-        *("-kernel", kernel, "-initrd", initrd, "-append", "root=/dev/vda rw mitigations=off console=ttyS0"),
+        *("-kernel", kernel, "-initrd", initrd, "-append", KERNEL_OPTIONS),
         *("-drive", f"file={disk},format=raw,if=virtio,cache=unsafe", "-device", "virtio-rng"),
         *("-nic", f"user,model=virtio,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22"),
         *("-usb", "-chardev", "null,id=nano", "-device", "usb-serial,chardev=nano,always-plugged=on"),
