@@ -26,7 +26,7 @@ class Compiled(BytecodeCache):
 
 
 class Direct(Context):
-    def call(self, callee: Callable[..., Any], /, *args: Any, **named: Any) -> Any:  # type: ignore[override]
+    def call(self, callee: Callable[..., Any], /, *args: Any, **named: Any) -> Any:
         """Jinja would first ask each macro what it wants passed, which is always the same."""
         if type(callee) is not Macro:
             return super().call(callee, *args, **named)

@@ -26,6 +26,8 @@ BOX_CHANGES = [
     {"type": "fuse", "sign": "red"},
     {"type": "remove", "name": "bomb 1"},
 ]
+OWN_LEVEL = {"number": -1, "own": {"wires": 4, "copies": 1, "explodes_on": 3, "fuse": 9, "seconds": 60}}
+LIKELY = {"build": "prop", "number": "1", "batches": "1"}  # chance alone would seldom find these
 KEYS = "code", "game", "player", "before", "step", "dice", "picture"
 
 
@@ -121,6 +123,8 @@ class Fuzz:
         def part(found):
             if names := re.match(r"<any\((.*)\)", found[0]):
                 return rng.choice(names[1].split(", "))
+            if (likely := LIKELY.get(found[0].strip("<>").rpartition(":")[2])) and rng.random() < 0.8:
+                return likely
             return quote(str(rng.choice(NUMBERS if found[0].startswith("<int") else WORDS)), errors="replace")
 
         query = {key: str(rng.choice(JUNK)).encode(errors="replace") for key in rng.sample(KEYS, rng.randrange(3))}
@@ -130,7 +134,7 @@ class Fuzz:
             return request
         bodies = {
             "screens.tap": self._tap,
-            "defuse.forecast": lambda: {"number": -1, "own": spoilt({"wires": 4, "fuse": 2, "copies": 1}, rng)},
+            "defuse.forecast": lambda: spoilt(self._options() | OWN_LEVEL, rng),
             "camera.cards": lambda: spoilt({"card": 1, "x": 9, "y": 9, "degrees": 0, "face_up": True}, rng),
             "fuse.change": lambda: spoilt(rng.choice(BOX_CHANGES), rng),
         }
