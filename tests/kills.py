@@ -90,7 +90,7 @@ def survives_kills(data, kills, seed):
         with Server(data, "--camera", "none") as server:
             players.check(server)
             if kill < kills:
-                threading.Timer(players.rng.uniform(0.05, 0.5), server.process.kill).start()
+                threading.Timer(players.rng.uniform(0.05, 2), server.process.kill).start()
                 with suppress(OSError, http.client.HTTPException):
                     players.play(server, next(names))
     assert folder.trouble(data) is None
