@@ -94,7 +94,9 @@ def test_turns_go_round_and_whoever_can_play_must():
 @pytest.mark.parametrize("variants", [[], ["longest_line"]])
 def test_a_match_scores_as_an_independent_scorer_does(players, each_game, variants):
     rng = Random(players)
-    match = simulation.played_out(simulation.dealt("", GAME, players, rng, {"games": 2, "variants": variants}), rng)
+    match = simulation.dealt("", GAME, players, rng, {"games": 2, "variants": variants})
+    while not GAME.is_over(match.state):
+        match = match.play(GAME.random_move(match.state, rng))
     suits, board, totals, starters, deals = match.setup.suits, Board(match.setup), {}, [], []
     for event in (event for step in match.steps for event in step.events):
         board = evolve(board, event)
