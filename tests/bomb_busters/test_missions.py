@@ -58,8 +58,8 @@ def test_a_mission_is_dealt_as_its_card_says(number, players):
 @pytest.mark.parametrize("number", MISSIONS)
 def test_simulate_plays_it_at_every_player_count(number):
     for players in OWNERS:
-        flags = f"bomb-busters --games 1 --mission {number} --players {players} --json"
-        assert json.loads(CliRunner().invoke(simulate, flags.split(), catch_exceptions=False).stdout)["games"] == 1
+        flags = f"bomb-busters --games 3 --mission {number} --players {players} --json"
+        assert json.loads(CliRunner().invoke(simulate, flags.split(), catch_exceptions=False).stdout)["games"] == 3
 
 
 def test_any_candidate_may_be_the_one_in_play():
