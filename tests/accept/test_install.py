@@ -68,7 +68,8 @@ def test_booted_it_shows_its_code_plays_opens_a_hotspot_and_switches_off(root, t
         pi.wait_for("nmcli -t -f NAME connection show --active | grep -x bomb-companion")
         radio = pi.run("nmcli -t -f DEVICE,TYPE,STATE device | grep :wifi:disconnected").partition(":")[0]
         password = re.search('password = "(.*)"', pi.run(f"sudo cat {DATA}/wifi.toml"))[1]
-        pi.wait_for(f"sudo nmcli device wifi connect 'Bomb Companion' password {password} ifname {radio}")
+        forget = "sudo nmcli connection delete 'Bomb Companion' || true"  # a failed try's profile blocks the next
+        pi.wait_for(f"{forget}; sudo nmcli device wifi connect 'Bomb Companion' password {password} ifname {radio}")
         assert "inet 10.42.0." in pi.run(f"ip address show {radio}")
 
         assert pi.attempt("sudo runuser -u nobody -- systemctl --no-ask-password poweroff").returncode
