@@ -19,7 +19,7 @@ from companion.options import taught_memory
 from companion.records import InputError
 from companion.referee import Referee
 from companion.settings import load_settings
-from vision.taught import TaughtError
+from vision.teach.store import TaughtError
 
 LABEL, VERSION = "backup.json", 1
 LARGEST = 2 * 1024**3  # unpacked

@@ -15,13 +15,13 @@ from companion.records import InputError
 from companion.simulate import simulate
 from companion.workshop import hardware
 from hardware.firmware import FirmwareError
-from vision.annotate import annotated
 from vision.bench import MisreadError, measure
-from vision.cameras import film
-from vision.files import UnreadableError, load_photo, photos_in
-from vision.photos import read_photo
-from vision.rolls import Rolls
-from vision.taught import TaughtError
+from vision.camera.photo_files import UnreadableError, load_photo, photos_in
+from vision.camera.sources import film
+from vision.read.annotate import annotated
+from vision.read.photos import read_photo
+from vision.teach.store import TaughtError
+from vision.track.rolls import Rolls
 
 taught_option = click.option("--data", type=FILE, help="A table's data folder, for the pieces taught there.")
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from companion import journal
 from companion.games.fuse import box
 from companion.records import InputError
-from vision import taught
+from vision.teach import store
 
-DATABASES = {journal.JOURNAL_FILE: journal.VERSION, taught.TAUGHT_FILE: taught.VERSION, box.BOX_FILE: box.VERSION}
+DATABASES = {journal.JOURNAL_FILE: journal.VERSION, store.TAUGHT_FILE: store.VERSION, box.BOX_FILE: box.VERSION}
 FILES = *DATABASES, "settings.toml", "levels.toml", "explosiv.toml", "fuse.toml", "missions.toml"
 LOCK_FILE = "table.lock"
 

@@ -15,8 +15,8 @@ from companion.recorder import Recorder
 from companion.records import InputError
 from companion.serve import running, standing_in
 from companion.settings import Settings, load_settings
-from vision.files import UnreadableError
-from vision.taught import TaughtError
+from vision.camera.photo_files import UnreadableError
+from vision.teach.store import TaughtError
 
 RETRY_S = 3
 

@@ -7,8 +7,8 @@ import click
 import platformdirs
 
 from companion.records import InputError
-from vision.memory import Memory
-from vision.taught import TAUGHT_FILE, Taught
+from vision.read.corrections import Memory
+from vision.teach.store import TAUGHT_FILE, Taught
 
 FILE = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")

@@ -16,7 +16,7 @@ from companion.games.explosiv.watch import watch as watch_explosiv
 from companion.games.fuse.deck import load_deck
 from companion.options import FILE, data_option, json_option, own_data_option, paper_option, taught_memory
 from companion.records import InputError
-from vision.cameras import film
+from vision.camera.sources import film
 from vision.tracker import Tracker
 
 # Each game's own flags. `watch` needs the first.

@@ -14,9 +14,9 @@ import cv2
 from companion.game import View
 from companion.journal import StoredEntry, StoredGame
 from companion.records import InputError
-from vision.cameras import Camera, Frames
+from vision.camera.sources import Camera, Frames
 from vision.motion import Motion
-from vision.pixels import Array
+from vision.scene import Array
 
 log = logging.getLogger(__name__)
 

@@ -16,9 +16,9 @@ from companion.match import Match
 from companion.recorder import INDEX, VERSION
 from companion.records import InputError, Record, RefusalError
 from companion.referee import Referee
-from vision.files import load_photo
+from vision.camera.photo_files import load_photo
 from vision.lookout import Lookout
-from vision.taught import Taught
+from vision.teach.store import Taught
 
 LARGEST_INDEX = 100 * 10**6  # two days of frames
 

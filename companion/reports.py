@@ -9,9 +9,8 @@ import cv2
 
 from companion.game import View
 from companion.records import InputError
-from vision.photos import Reading
-from vision.pixels import Array
-from vision.scene import SURE, Die, Piece
+from vision.read.photos import Reading
+from vision.scene import SURE, Array, Die, Piece
 
 WORK = {
     "decode_ms": "Decoding a 1080p JPEG",

@@ -25,10 +25,10 @@ from companion.table import Table
 from companion.thinker import Thinker
 from companion.wifi import load_wifi
 from hardware.devices import Devices, connected, every
-from vision.cameras import Camera, camera
-from vision.eye import Eye
-from vision.simulated import SimulatedTable
-from vision.taught import TAUGHT_FILE, Taught, TaughtError
+from vision.camera.simulated import SimulatedTable
+from vision.camera.sources import Camera, camera
+from vision.teach.store import TAUGHT_FILE, Taught, TaughtError
+from vision.track.feed import Feed
 from web.app import create_app
 from web.render import compile_ahead
 from web.server import serving
@@ -97,12 +97,12 @@ def running(
         parts.enter_context(every(5, heap.give_back_what_is_free))
         if simulated:  # cards that nobody is looking at must not referee a game played by touch
             drawn = recorder.filming(simulated.frames) if recorder and not source else simulated.frames
-            parts.enter_context(Eye(drawn, service.see_simulated, lambda: simulated.in_use))
+            parts.enter_context(Feed(drawn, service.see_simulated, lambda: simulated.in_use))
         if source:
             filmed = recorder.filming(source) if recorder else source
             referee = table.referee
-            eye = Eye(filmed, service.see, memory=lambda: taught.memory_for(referee.box()), sought=referee.sought)
-            service.eye = parts.enter_context(eye)
+            feed = Feed(filmed, service.see, memory=lambda: taught.memory_for(referee.box()), sought=referee.sought)
+            service.feed = parts.enter_context(feed)
 
         desk = Desk(data, settings.model_copy(update={"port": port}), devices, service, recent)
         parts.enter_context(serving(create_app(service, desk, settings.hosts, settings.language, wifi), listener))

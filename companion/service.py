@@ -26,12 +26,11 @@ from companion.teacher import Teacher
 from companion.tryout import Tryout
 from hardware import power
 from hardware.panel import Panel, Press
-from vision.eye import Eye
+from vision.camera.simulated import SimulatedTable
 from vision.lookout import WIRE_TILES
-from vision.pixels import Array
-from vision.scene import Scene
-from vision.simulated import SimulatedTable
-from vision.taught import Taught
+from vision.scene import Array, Scene
+from vision.teach.store import Taught
+from vision.track.feed import Feed
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -65,7 +64,7 @@ class Service:
         self._laid_out = 0, 0
         self._unsaved = False
         self._may_simulate = simulated
-        self.eye: Eye | None = None
+        self.feed: Feed | None = None
         self._panel = Panel()
         self.running = True
         self._change(lambda: None)
@@ -205,14 +204,14 @@ class Service:
 
     def picture(self) -> bytes | None:
         # Taken first and allowed after, so that a frame from after the deal can never slip out.
-        picture = self.eye.picture() if self.eye else None
+        picture = self.feed.picture() if self.feed else None
         return None if self._ask(self._table.referee.keepers) else picture
 
     def sight(self) -> tuple[Array | None, Scene | None, bool]:
         """A real camera's frame and scene, and whether it looks for tiles. Only for measuring: it may show a secret."""
         referee = self._table.referee
         return (
-            self.eye.frame() if self.eye else None,
+            self.feed.frame() if self.feed else None,
             None if self.simulated else referee.scene,
             referee.sought() == WIRE_TILES,
         )
@@ -229,7 +228,7 @@ class Service:
         return self._ask(work)
 
     def _open_view(self) -> tuple[Array, Scene]:
-        frame = self.eye.frame() if self.eye else None
+        frame = self.feed.frame() if self.feed else None
         require(not self._ask(self._table.referee.keepers), "secret_lives")
         if frame is None or not (scene := self._table.referee.scene):
             raise RefusalError("no_picture")

@@ -8,10 +8,9 @@ from statistics import median
 
 from companion.game import View
 from companion.records import RefusalError, require
-from vision import boxes
-from vision.pixels import Array
-from vision.scene import Piece, Scene
-from vision.showing import (
+from vision.scene import Array, Piece, Scene
+from vision.teach import boxes
+from vision.teach.lessons import (
     DECK_LESSONS,
     DICE_LESSONS,
     TILE_LESSONS,
@@ -21,7 +20,7 @@ from vision.showing import (
     prints_shown,
     tiles_shown,
 )
-from vision.taught import PLAY, Taught
+from vision.teach.store import PLAY, Taught
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Container, Mapping
 
-from companion import framing
+from companion.follow import camera_advice
 from companion.game import View
 from companion.match import Match
 from companion.records import BOTS
@@ -102,9 +102,9 @@ def camera_view(table: Table) -> View | None:
     return {
         "size": scene.size,
         "live": not secret,
-        "card_width": framing.piece_width(scene),
+        "card_width": camera_advice.piece_width(scene),
         "of_tiles": of_tiles,
-        "advice": framing.troubles(scene, of_tiles),
+        "advice": camera_advice.troubles(scene, of_tiles),
         "numbered": [xy(place) for place in layout.get("numbered", ())],
         "pieces": [
             {

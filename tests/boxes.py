@@ -6,12 +6,12 @@ from random import Random
 import cv2
 
 from tests.teaching import photo
-from vision.boxes import CARDS_OF
 from vision.pixels import resized
 from vision.render import art, explosiv
 from vision.render.film import Look
 from vision.render.table import BACK, Card, own_deck
-from vision.showing import prints_shown
+from vision.teach.boxes import CARDS_OF
+from vision.teach.lessons import prints_shown
 
 COLOURS = {"H": (40, 35, 200), "D": (190, 95, 30), "C": (60, 150, 40), "S": (30, 205, 240), "+": (150, 160, 165)}
 WHITE, BLACK = (240, 243, 245), (28, 26, 26)

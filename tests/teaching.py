@@ -4,13 +4,13 @@ from collections import Counter
 from functools import cache
 from random import Random
 
-from vision.memory import NOTHING
-from vision.photos import read_photo
+from vision.read.corrections import NOTHING
+from vision.read.photos import read_photo
 from vision.render import art
 from vision.render.film import Film, Look, frames
 from vision.render.table import BACK, CARD_WIDTH, Card, own_deck
 from vision.scene import CARDS, RANKS, SUITS, SURE
-from vision.showing import cards_shown
+from vision.teach.lessons import cards_shown
 
 
 @cache

@@ -29,8 +29,8 @@ from tests.filmed import Filmed
 from tests.fuse import bench as fuse
 from tests.party import ANNA, BEN, KIOSK, Party
 from tests.web.room import Room
-from vision.cameras import camera
-from vision.files import UnreadableError
+from vision.camera.photo_files import UnreadableError
+from vision.camera.sources import camera
 from vision.render import tiles
 from vision.render.cloth import cloth
 from vision.render.stage import centre_of, lay, placing

@@ -30,8 +30,8 @@ from hardware.lines import Listener, PropSettings, framed
 from hardware.link import Link
 from hardware.panel import Panel
 from tests.companion.test_settings import FILES, LOADERS
-from vision.cameras import camera, film, newest_frames
-from vision.files import LONGEST_SIDE, UnreadableError, load_photo, photos_in
+from vision.camera.photo_files import LONGEST_SIDE, UnreadableError, load_photo, photos_in
+from vision.camera.sources import camera, film, newest_frames
 
 PICTURE = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)
 JPEG = cv2.imencode(".jpg", PICTURE)[1].tobytes()

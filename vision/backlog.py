@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.motion import Motion, grown
-from vision.pixels import Array
+from vision.scene import Array
 
 STILL_S = 0.15
 ARM_S = 0.75  # what is joined to a movement, and has lain still for less, is likely the rest of that arm

@@ -9,12 +9,11 @@ from statistics import median
 import cv2
 import numpy as np
 
-from vision import nets
-from vision.pixels import Array
+from vision.read import nets
 from vision.render.dice import BODIES, Thrown, plain_make
 from vision.render.film import FAR, NEAR, Film, Look, frames
 from vision.render.table import Card
-from vision.scene import CARDS, SURE, Scene
+from vision.scene import CARDS, SURE, Array, Scene
 from vision.tracker import Tracker
 
 LOOK = Look(seed=1, surface="wood")

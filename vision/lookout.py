@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Final, Literal
 
-from vision.mats.mat import Deck
 from vision.mats.tracker import MatTracker
-from vision.memory import Memory
-from vision.pixels import Array
-from vision.scene import Scene
+from vision.read.corrections import Memory
+from vision.read.mats.mat import Deck
+from vision.scene import Array, Scene
 from vision.tile_tracker import TileTracker
 from vision.tracker import Tracker
 

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.pixels import Array, Pyramid, resized
-from vision.scene import Die, Piece, Scene
+from vision.pixels import Pyramid, resized
+from vision.scene import Array, Die, Piece, Scene
 
 COLUMNS = 80  # squares along the picture's long side
 DOTS = 4  # thumbnail pixels across a square

@@ -1,13 +1,11 @@
-"""The array type that OpenCV works on, and the resizing that everything here shares."""
+"""The resizing that everything here shares."""
 
 import math
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]  # pictures are BGR or BGRA bytes; OpenCV's own stubs name no narrower type
+from vision.scene import Array
 
 
 def resized(image: Array, width: float, height: float) -> Array:

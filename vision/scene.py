@@ -1,13 +1,18 @@
 """What a camera knows about the table at one moment.
 
-Places are complex numbers in pixels, x + yj with y pointing down, so that turning is multiplying.
+Places are complex numbers in pixels, x + yj with y pointing down, so that turning is multiplying. A scene's places are
+fixed to the table: they are those of the first frame, however the camera has moved since.
 """
 
 import cmath
 import math
 from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
-from vision.pixels import Array
+from numpy.typing import NDArray
+
+Array = NDArray[Any]  # pictures are BGR or BGRA bytes; OpenCV's own stubs name no narrower type
+Trouble = Literal["shaking", "flicker", "blur", "darkness", "glare"]
 
 RANKS = "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"
 SUITS = "S", "H", "D", "C"
@@ -20,8 +25,25 @@ SURE = 0.9  # the confidence from which a reading is acted on without asking
 
 
 @dataclass(frozen=True)
+class Motion:
+    """How the camera has moved: it takes a place on the table to that place in the frame."""
+
+    turn: complex = 1  # and zoom
+    shift: complex = 0
+
+    def __call__(self, at: complex) -> complex:
+        return at * self.turn + self.shift
+
+    def inverse(self) -> "Motion":
+        return Motion(1 / self.turn, -self.shift / self.turn)
+
+    def after(self, first: "Motion") -> "Motion":
+        return Motion(self.turn * first.turn, self(first.shift))
+
+
+@dataclass(frozen=True)
 class Piece:
-    """A card, or a pile of them."""
+    """A card or a pile of them, a tile or a token."""
 
     at: complex
     axis: complex  # of length 1, along the long side, either way
@@ -33,6 +55,8 @@ class Piece:
     glimpses: tuple[Array, ...] = field(default=(), compare=False, repr=False)  # its indices, as they were read
     marks: tuple[complex, ...] = field(default=(), compare=False, repr=False)  # and where they lie
     taken: tuple[bool, ...] | None = None  # of a mat that lies open: whether something stands on each mark
+    id: int = 0  # of its track. Ids die with the process, so the journal never holds one
+    arrived: bool = False  # its place had been seen without it, so it did not lie there all along
 
     @property
     def card(self) -> str | None:
@@ -82,6 +106,8 @@ class Die:
     glimpses: tuple[Array, ...] = field(default=(), compare=False, repr=False)
     chances: Array | None = field(default=None, compare=False, repr=False)  # for each of `COLOURS`, of each value
     side: Side | None = field(default=None, compare=False, repr=False)
+    id: int = 0
+    arrived: bool = False
 
     @property
     def corners(self) -> list[complex]:
@@ -94,21 +120,30 @@ class Die:
 
 @dataclass(frozen=True)
 class Scene:
-    """Holds only pieces at rest. What moves or lies under a hand is in `covered` instead."""
+    """The tracks that are at rest. A piece that moves, or that a hand has just brought, is not among them."""
 
     t: float
     size: tuple[int, int]
-    pieces: tuple[Piece, ...]
-    covered: frozenset[tuple[int, int]] = frozenset()  # squares of a grid, as (column, row)
+    pieces: tuple[Piece, ...]  # those that show
+    covered: frozenset[tuple[int, int]] = frozenset()  # squares whose content is not known, as (column, row)
     square: float = 32
     light: float = 1  # how bright the brightest things are, from 0 to 1
     glare: float = 0  # the share of the picture that is burnt out
     crops: dict[Piece, bytes] = field(default_factory=dict, compare=False)  # JPEGs of doubtful cards
     dice: tuple[Die, ...] = ()
+    hidden_pieces: tuple[Piece, ...] = ()  # as they last showed. Their places have not been seen without them
+    hidden_dice: tuple[Die, ...] = ()
+    motion: Motion = Motion()  # of the camera, since tracking began
+    troubles: tuple[Trouble, ...] = ()  # what has kept the camera from seeing for some seconds
+
+    def frames(self, at: complex) -> bool:
+        """Whether a place is in the picture."""
+        at = self.motion(at)
+        return 0 <= at.real < self.size[0] and 0 <= at.imag < self.size[1]
 
     def shows(self, at: complex, reach: float = 0) -> bool:
         """Whether a place is in the picture, with nothing covering it within `reach`."""
-        if not (0 <= at.real < self.size[0] and 0 <= at.imag < self.size[1]):
+        if not self.frames(at):
             return False
         columns, rows = (
             range(int((middle - reach) // self.square), int((middle + reach) // self.square) + 1)

@@ -8,17 +8,17 @@ from statistics import median
 import cv2
 import numpy as np
 
-from vision import nets
-from vision.cards import assemble
-from vision.corners import Corner, naming
-from vision.dice import find_dice, usual_edge, zooms_for
-from vision.indices import Index, distinct, find_indices, still_there
-from vision.memory import Memory
 from vision.motion import grown
-from vision.outlines import find_outlines
-from vision.pixels import Array, Pyramid, first_of_each, handy
-from vision.prints import Prints
-from vision.scene import SURE, Die, Piece
+from vision.pixels import Pyramid, first_of_each, handy
+from vision.read import nets
+from vision.read.cards import assemble
+from vision.read.corners import Corner, naming
+from vision.read.corrections import Memory
+from vision.read.dice import find_dice, usual_edge, zooms_for
+from vision.read.indices import Index, distinct, find_indices, still_there
+from vision.read.outlines import find_outlines
+from vision.read.printed import Prints
+from vision.scene import SURE, Array, Die, Piece
 
 # Sizes as the nets are shown them: before the table's own are known, and after.
 FINDER_WIDTHS, FINDER_STEP = (100, 62), 12  # a card's width, for usual indices and for jumbo ones; an index's step

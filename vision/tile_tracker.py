@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vision.backlog import Backlog
-from vision.memory import NOTHING, Memory
 from vision.motion import Motion, grown
-from vision.pixels import Array, Pyramid
-from vision.scene import SURE, Piece, Scene
-from vision.tiles import guess_tiles, read_tiles, without_overlaps
+from vision.pixels import Pyramid
+from vision.read.corrections import NOTHING, Memory
+from vision.read.tiles import guess_tiles, read_tiles, without_overlaps
+from vision.scene import SURE, Array, Piece, Scene
 
 ARM_S, FRESH_S = 0.4, 5
 REACH = 2  # squares from a tile's middle to its end

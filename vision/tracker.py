@@ -10,12 +10,12 @@ import cv2
 import numpy as np
 
 from vision.backlog import STILL_S, Backlog
-from vision.dice import usual_edge
-from vision.memory import NOTHING, Memory
 from vision.motion import Motion
-from vision.outlines import measure_cards
-from vision.pixels import Array, Pyramid
-from vision.scene import SURE, Die, Piece, Scene
+from vision.pixels import Pyramid
+from vision.read.corrections import NOTHING, Memory
+from vision.read.dice import usual_edge
+from vision.read.outlines import measure_cards
+from vision.scene import SURE, Array, Die, Piece, Scene
 from vision.survey import CELLS, Survey
 
 Thing = TypeVar("Thing", Piece, Die)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion import folder, framing
+from companion import folder
 from companion.doctor.words import FINDINGS
+from companion.follow import camera_advice
 from companion.game import View
 from companion.games import GAMES
 from companion.records import InputError
@@ -15,9 +16,8 @@ from companion.settings import Settings, load_settings
 from companion.wifi import load_wifi
 from hardware import health
 from hardware.devices import Devices
-from vision import focus
-from vision.pixels import Array
-from vision.scene import Scene
+from vision.camera import focus
+from vision.scene import Array, Scene
 from web.guard import own_addresses
 
 LEAST_FREE_MB = 100
@@ -49,8 +49,8 @@ def _camera(settings: Settings, sight: Sight | None) -> Iterator[View]:
         first = "camera_off" if settings.camera in ("none", "simulated") else "no_camera"
         yield from (FINDINGS[name]() for name in (first, "light_unseen", "focus_unseen", "size_unseen"))
         return
-    (width, height), piece = sight.scene.size, framing.piece_width(sight.scene)
-    troubles, blur = framing.troubles(sight.scene, sight.of_tiles), focus.blur(sight.frame)
+    (width, height), piece = sight.scene.size, camera_advice.piece_width(sight.scene)
+    troubles, blur = camera_advice.troubles(sight.scene, sight.of_tiles), focus.blur(sight.frame)
 
     def first_of(*names: str) -> str:
         return next((name for name in names if name in troubles), names[-1])

@@ -26,8 +26,8 @@ from companion.records import InputError
 from companion.settings import Settings, load_settings
 from hardware.devices import connected
 from hardware.panel import Panel
-from vision.cameras import camera
-from vision.files import UnreadableError
+from vision.camera.photo_files import UnreadableError
+from vision.camera.sources import camera
 from vision.tracker import Tracker
 
 WARM_UP = 20  # frames, in which a camera finds its exposure

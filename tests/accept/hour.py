@@ -13,7 +13,7 @@ import companion.cli  # noqa: F401 (all that `companion serve` loads)
 from companion.serve import running
 from companion.service import Service
 from companion.settings import Settings
-from vision.cameras import film
+from vision.camera.sources import film
 
 
 def megabytes(name):

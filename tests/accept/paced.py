@@ -11,7 +11,7 @@ from companion.serve import running
 from companion.service import Service
 from companion.settings import Settings
 from tests.bombs import worked_example
-from vision.cameras import FPS
+from vision.camera.sources import FPS
 from vision.render.film import Look, frames
 
 

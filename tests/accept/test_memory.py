@@ -11,7 +11,7 @@ import pytest
 from tests.bombs import worked_example
 from tests.teaching import dutch_deck, teach_deck
 from vision.render.film import Look, save
-from vision.taught import TAUGHT_FILE, Taught
+from vision.teach.store import TAUGHT_FILE, Taught
 
 pytestmark = pytest.mark.accept
 

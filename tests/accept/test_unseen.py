@@ -10,10 +10,10 @@ import pytest
 
 from tests.teaching import dutch_deck, teach_deck, tried
 from tests.throws import unseen_table
-from vision.photos import read_photo
+from vision.read.photos import read_photo
 from vision.render import marks
 from vision.render.dice import Thrown, draw_dice
-from vision.taught import Taught
+from vision.teach.store import Taught
 from vision.training import decks, makes, sheets
 from vision.training.camera import photographed
 

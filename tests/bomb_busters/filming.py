@@ -16,8 +16,8 @@ from companion.referee import Referee
 from tests.bomb_busters.acting import CONFIRMED, PITCH, WIDTH
 from tests.fuse.filming import MIDDLE, SIZE, Sprite
 from vision.lookout import WIRE_TILES, Lookout
-from vision.memory import NOTHING
 from vision.pixels import resized
+from vision.read.corrections import NOTHING
 from vision.render import art, hand, tiles
 from vision.render.cloth import cloth, noise
 from vision.render.stage import centre_of, lay, placing

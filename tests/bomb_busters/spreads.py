@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from vision.pixels import Pyramid
+from vision.read.tiles import guess_tiles, read_tiles
 from vision.render import tiles
 from vision.render.cloth import cloth
 from vision.render.stage import centre_of, lay, placing
 from vision.scene import SURE
-from vision.tiles import guess_tiles, read_tiles
 
 
 def spread(design, names, seed=0, width=30, across=8, degrees=0, pitch=1.6, kind="wood"):

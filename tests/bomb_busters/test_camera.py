@@ -13,10 +13,10 @@ from tests.bomb_busters.acting import Mission
 from tests.bomb_busters.filming import PRINTED, RETAIL, Camera, gist, watch
 from tests.bomb_busters.spreads import marks, spread
 from vision.pixels import Pyramid
+from vision.read.tiles import guess_tiles, read_tiles
 from vision.render import art
 from vision.scene import SURE, TILES, TOKENS, Scene
-from vision.taught import Taught
-from vision.tiles import guess_tiles, read_tiles
+from vision.teach.store import Taught
 from web.render import render
 
 

@@ -14,7 +14,7 @@ from companion.records import InputError
 from companion.settings import load_settings
 from tests.party import ANNA, Party
 from tests.web.site import Site
-from vision.taught import TAUGHT_FILE, Taught
+from vision.teach.store import TAUGHT_FILE, Taught
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from companion.service import Service
 from hardware.panel import Panel
 from tests.party import ANNA, BEN, KIOSK, Party
 from vision.scene import Scene
-from vision.taught import Taught
+from vision.teach.store import Taught
 
 
 def served(party):

@@ -10,7 +10,7 @@ from companion.teacher import Teacher
 from tests.filmed import Filmed
 from tests.party import BEN
 from vision.scene import Piece
-from vision.taught import Taught
+from vision.teach.store import Taught
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from companion.service import Service
 from companion.settings import Settings
 from hardware.panel import TUNES
 from tests.party import ANNA, KIOSK, Party
-from vision.taught import Taught
+from vision.teach.store import Taught
 
 
 class Evening:

@@ -10,7 +10,7 @@ import pytest
 from companion.service import Service
 from tests.party import ANNA, KIOSK, Party
 from vision.scene import Scene
-from vision.taught import Taught
+from vision.teach.store import Taught
 
 
 def begun(party, way="clock"):

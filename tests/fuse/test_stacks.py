@@ -8,8 +8,8 @@ import pytest
 from companion.games.fuse import moves as m
 from companion.games.fuse.notation import read
 from tests.fuse.bench import PARALLAX, Bench, pixels
-from vision.mats.stacks import heights, side_of
 from vision.pixels import Pyramid
+from vision.read.mats.stacks import heights, side_of
 from vision.render import art
 from vision.render.dice import Thrown, draw_dice, plain_make
 from vision.scene import COLOURS, Die

@@ -7,9 +7,9 @@ from random import Random
 from tests.fuse.acting import BACK
 from tests.fuse.filming import SIZE, Lens
 from tests.fuse.watching import OUTLINE
-from vision.mats.parallax import Parallax, off_line
-from vision.mats.stacks import side_of
 from vision.pixels import Pyramid
+from vision.read.mats.parallax import Parallax, off_line
+from vision.read.mats.stacks import side_of
 from vision.render import fuse as art
 from vision.scene import Die, Piece, Scene
 

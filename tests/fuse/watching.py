@@ -15,7 +15,7 @@ from companion.views import table_view
 from tests.fuse.acting import BEGIN
 from vision.lookout import Lookout
 from vision.mats.tracker import MatTracker
-from vision.memory import NOTHING
+from vision.read.corrections import NOTHING
 
 FPS = 30
 OUTLINE = [complex(x, y) for x in (-46, -23, 0, 23, 46) for y in (-30, 0, 30)]

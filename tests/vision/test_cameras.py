@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.cameras import camera, film
-from vision.eye import Eye
-from vision.files import UnreadableError
+from vision.camera.photo_files import UnreadableError
+from vision.camera.sources import camera, film
+from vision.track.feed import Feed
 
 GREY = np.full((90, 160, 3), 120, np.uint8)
 JPEG = cv2.imencode(".jpg", GREY)[1].tobytes()
@@ -36,7 +36,7 @@ def test_a_ribbon_camera_is_read_from_rpicam_vid_even_in_torn_chunks(tmp_path, m
     )
     fake.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.setattr("vision.cameras.WEBCAMS", tmp_path)
+    monkeypatch.setattr("vision.camera.sources.WEBCAMS", tmp_path)
     frames = camera(source)()
     assert np.array_equal(next(frames), GREY)
     with pytest.raises(UnreadableError):
@@ -69,7 +69,7 @@ def test_an_unplugged_camera_is_reported_once_and_comes_back_by_itself(caplog):
             yield GREY
         raise UnreadableError("unplugged")
 
-    with Eye(frames, reports.put, retry_s=0):
+    with Feed(frames, reports.put, retry_s=0):
         seen = []
         for plugged in [True], [False] * 5, [True]:
             for state in plugged:

@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 
 from tests.throws import laid_out, on_table, thrown
-from vision.photos import read_photo
+from vision.read.photos import read_photo
 from vision.render import art, marks
 from vision.render.dice import BODIES, Thrown, plain_make
 from vision.render.table import Card, draw_cards
-from vision.rolls import Rolls
 from vision.scene import SURE
+from vision.track.rolls import Rolls
 
 STYLES = {"pips": marks.pips, "numerals": marks.numeral, "segments": marks.segments}
 RED = plain_make("red")

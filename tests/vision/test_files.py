@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from vision.files import MOST_BYTES, UnreadableError, load_photo, photos_in
-from vision.photos import read_photo
+from vision.camera.photo_files import MOST_BYTES, UnreadableError, load_photo, photos_in
+from vision.read.photos import read_photo
 from vision.render.cloth import cloth
 from vision.render.table import Card, draw_cards
 

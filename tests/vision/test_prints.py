@@ -12,16 +12,16 @@ from companion.games.explosiv.printing import cards_pdf
 from companion.games.explosiv.setup import load_pile
 from tests.boxes import BOXES, lesson_laid_out, teach_box
 from tests.teaching import photo
-from vision.boxes import CARDS_OF, EXPLOSIV, EXPLOSIV_PRINTED, own_prints
-from vision.memory import NOTHING
-from vision.photos import read_photo
 from vision.pixels import Pyramid, resized
+from vision.read.corrections import NOTHING
+from vision.read.photos import read_photo
 from vision.render import art
 from vision.render.film import Look
 from vision.render.table import Card
 from vision.scene import SURE
-from vision.showing import prints_shown
-from vision.taught import Taught
+from vision.teach.boxes import CARDS_OF, EXPLOSIV, EXPLOSIV_PRINTED, own_prints
+from vision.teach.lessons import prints_shown
+from vision.teach.store import Taught
 
 LINES = ["3H 8D 6H 5D", "8H 2D 5H 6D AH", "7D 4H"]
 

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.indices import find_indices, still_there
-from vision.photos import Reading, read_photo
 from vision.pixels import Pyramid, scaled
+from vision.read.indices import find_indices, still_there
+from vision.read.photos import Reading, read_photo
 from vision.render import art
 from vision.render.cloth import cloth
 from vision.render.film import NEAR, Film, Look, frames

@@ -7,14 +7,14 @@ import pytest
 
 from tests.teaching import dutch_deck, suit_laid_out, teach_deck, tried
 from tests.throws import laid_out
-from vision.memory import NOTHING
-from vision.photos import read_photo
+from vision.read.corrections import NOTHING
+from vision.read.photos import read_photo
 from vision.render import marks, pips
 from vision.render.dice import Make, plain_make
 from vision.render.table import CARD_WIDTH, own_deck
 from vision.scene import RANKS, SUITS, SURE
-from vision.showing import cards_shown, dice_shown
-from vision.taught import MOST_FROM_PLAY, PLAY, Taught, TaughtError
+from vision.teach.lessons import cards_shown, dice_shown
+from vision.teach.store import MOST_FROM_PLAY, PLAY, Taught, TaughtError
 
 COURTS = [rank + suit for rank in "JQK" for suit in SUITS]
 FIXTURES = Path(__file__).parent.parent / "fixtures"

@@ -14,8 +14,8 @@ from companion.games.defuse.moves import Code
 from tests.bomb_busters.test_secrecy import otherwise
 from tests.companion.test_conformance import OPTIONS
 from tests.web.site import Site
+from vision.camera.simulated import SimulatedTable
 from vision.scene import Scene
-from vision.simulated import SimulatedTable
 
 NUMBERS = [0, 1, 1, 2, 2, 3, 4, 5, 8, 12, -1, -2, 99, 2**31, 2**64, -(2**64)]
 WORDS = ["", "1", "2", "S", "H", "5H", "KS", "AS", "red", "yellow", "red 3", "bomb 1", "prop", "defuse", "fuse", "back"]
@@ -74,7 +74,7 @@ class Fuzz:
         self.site.app.config["DOCTOR"] = mock.Mock(wraps=self.site.desk, shut_down=None)  # even on a Pi
         self.site.app.testing = True  # so that a failure shows its cause
         self.service._may_simulate = SimulatedTable() if seed % 2 else None
-        self.service.eye = None if seed % 2 else self
+        self.service.feed = None if seed % 2 else self
         self.clients = [self.site.kiosk, self.site.anna, self.site.ben, self.site.phone(), self.site.stranger()]
         self.routes = sorted(self.site.app.url_map.iter_rules(), key=str)
         self.moves = self.referee.games[name].parse_move.__self__.json_schema()
@@ -94,7 +94,7 @@ class Fuzz:
     def play_on(self):
         rng, match = self.rng, self.referee.match
         self.site.app.config["GUESSES"]._wrong.clear()
-        if self.service.eye:
+        if self.service.feed:
             self.service.see(Scene(self.site.party.now, (160, 90), ()))
         if not match:
             self.site.tap(self.site.kiosk, "start", game=self.name, options=self._options())

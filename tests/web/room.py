@@ -13,7 +13,7 @@ from companion.serve import running
 from companion.settings import Settings
 from hardware.breadboard import Breadboard
 from hardware.pins import Pins
-from vision.files import UnreadableError
+from vision.camera.photo_files import UnreadableError
 
 expect.set_options(timeout=20_000)
 # The pages scale with the screen, and German is the longer, so CI has the first.

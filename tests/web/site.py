@@ -6,7 +6,7 @@ from companion.service import Service
 from companion.settings import Settings
 from hardware.devices import Devices
 from tests.party import Party
-from vision.taught import Taught
+from vision.teach.store import Taught
 from web.app import create_app
 
 CODE = "TESTCODE"

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 from tests.boxes import BOXES, lesson_laid_out, teach_box
 from tests.rounds import Round, random_round
 from tests.web.room import KIOSKS, Projector, outside
-from vision.boxes import CARDS_OF
 from vision.render.film import Look, frames
-from vision.taught import TAUGHT_FILE, Taught
+from vision.teach.boxes import CARDS_OF
+from vision.teach.store import TAUGHT_FILE, Taught
 
 
 def start(page, deck="ordinary"):

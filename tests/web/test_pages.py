@@ -79,7 +79,7 @@ def test_a_cross_site_post_is_refused(site, headers, status):
 
 
 def test_there_is_no_live_picture_while_a_secret_lives(site):
-    site.service.eye = SimpleNamespace(picture=lambda: b"a frame")
+    site.service.feed = SimpleNamespace(picture=lambda: b"a frame")
     statuses = [site.kiosk.get("/camera/picture.jpg").status_code]
     site.build("DSHC")
     for move in "wait", "abandon", "disclose":

@@ -5,11 +5,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.mats.mat import EDGE, LENGTH, LOGS, Pose
-from vision.mats.parallax import Parallax
 from vision.motion import Motion
-from vision.pixels import Array, Pyramid
-from vision.scene import Piece
+from vision.pixels import Pyramid
+from vision.read.mats.mat import EDGE, LENGTH, LOGS, Pose
+from vision.read.mats.parallax import Parallax
+from vision.scene import Array, Piece
 
 IN_PLACE, BACK = 0.25, 0.6  # how well it must fit: however much is covered, and once it has gone
 RING = 3, 7  # millimetres from its edge: the table around it

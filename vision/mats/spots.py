@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision import nets
-from vision.dice import WORTH_A_LOOK, guess_dice, is_believable, look_at, reconsidered, usual_edge, zooms_for
-from vision.mats.mat import LOGS
-from vision.mats.parallax import off_line
-from vision.mats.stacks import side_of
-from vision.memory import Memory
 from vision.motion import Motion, grown
-from vision.pixels import Array, Pyramid
-from vision.scene import Die, Piece
+from vision.pixels import Pyramid
+from vision.read import nets
+from vision.read.corrections import Memory
+from vision.read.dice import WORTH_A_LOOK, guess_dice, is_believable, look_at, reconsidered, usual_edge, zooms_for
+from vision.read.mats.mat import LOGS
+from vision.read.mats.parallax import off_line
+from vision.read.mats.stacks import side_of
+from vision.scene import Array, Die, Piece
 
 REST_S, RESTLESS_S = 0.1, 0.8
 HIDDEN_S = 3  # after its place last changed. A die that a hand has only passed over need not be read again

@@ -9,12 +9,12 @@ import numpy as np
 
 from vision.backlog import Backlog
 from vision.mats.laid import Laid
-from vision.mats.mat import EDGE, Deck, Known, Mat, Pose
 from vision.mats.spots import Spots
-from vision.memory import NOTHING, Memory
 from vision.motion import Motion
-from vision.pixels import Array, Pyramid
-from vision.scene import Scene
+from vision.pixels import Pyramid
+from vision.read.corrections import NOTHING, Memory
+from vision.read.mats.mat import EDGE, Deck, Known, Mat, Pose
+from vision.scene import Array, Scene
 
 ARM_S = 0.3
 SWEEP_S, SWEEP = 0.5, (4, 6)  # one tile of so many is searched this often, in case a mat was overlooked

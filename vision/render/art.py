@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vision.pixels import Array, resized
+from vision.pixels import resized
 from vision.render.pips import pip, star, trimmed
+from vision.scene import Array
 
 Colour = tuple[float, float, float]
 WIDTH = 200

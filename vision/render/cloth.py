@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array
 from vision.render.art import Colour
+from vision.scene import Array
 
 KINDS = "felt", "wood", "stone", "checks", "stripes", "print"
 

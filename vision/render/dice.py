@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array
 from vision.render import marks
 from vision.render.art import Colour
 from vision.render.cloth import noise
 from vision.render.solids import DEPTHS, Solid, unit
 from vision.render.stage import lay
+from vision.scene import Array
 
 FINEST = 64  # pixels along an edge; larger dice are enlarged from that
 BODIES: dict[str, Colour] = {

@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vision.pixels import Array
 from vision.render.pips import pip, star
+from vision.scene import Array
 
 LENGTH = 1.42  # like every measure here, in card widths
 INKS = {"H": "#cf1f2e", "S": "#1b1720", "D": "#1450c8", "C": "#0f7a38"}

@@ -10,12 +10,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.pixels import Array
 from vision.render import hand
 from vision.render.cloth import cloth, noise
 from vision.render.dice import Thrown, draw_dice
 from vision.render.stage import lay, placing
 from vision.render.table import CARD_WIDTH, SIZE, Card, Deck, draw_cards, own_deck
+from vision.scene import Array
 
 FPS = 10
 REACH_S, CARRY_S, LEAVE_S = 0.4, 0.6, 0.4

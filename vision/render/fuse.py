@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from vision.pixels import Array
+from vision.scene import Array
 
 SIZE = 96 + 63j
 SPACE = 18  # for a die of 16

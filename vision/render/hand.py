@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array
 from vision.render.cloth import KINDS, any_colour, cloth, noise
+from vision.scene import Array
 
 CARD = 48  # a card's width at this picture's scale
 WIDTH, HEIGHT = 170, 640

@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from vision.pixels import Array, resized
+from vision.pixels import resized
 from vision.render.art import glyph
+from vision.scene import Array
 
 SIZE = 64
 

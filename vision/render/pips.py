@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from vision.pixels import Array
+from vision.scene import Array
 
 SIZE = 128
 

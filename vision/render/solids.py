@@ -7,7 +7,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from vision.pixels import Array
+from vision.scene import Array
 
 GOLDEN = (1 + 5**0.5) / 2
 DEPTHS = {4: 0.6, 6: 1, 8: 0.88, 10: 0.98, 12: 1.15, 20: 1.2}  # from the middle to a face, by the number of sides

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.pixels import Array, scaled
+from vision.pixels import scaled
+from vision.scene import Array
 
 
 def placing(anchor: tuple[float, float], to: tuple[float, float], degrees: float, scale: float) -> Array:

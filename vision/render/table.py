@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from vision.pixels import Array
 from vision.render import art
 from vision.render.stage import centre_of, lay, placing
+from vision.scene import Array
 
 SIZE = 1920, 1080
 CARD_WIDTH = 118

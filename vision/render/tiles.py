@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.pixels import Array
 from vision.render import art
 from vision.render.art import Colour
+from vision.scene import Array
 
 RED: Colour = (45, 40, 225)
 YELLOW: Colour = (40, 210, 250)

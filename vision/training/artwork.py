@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array
 from vision.render import art, marks
 from vision.render.cloth import any_colour, noise
 from vision.render.dice import Lamp, Thrown, draw_dice
+from vision.scene import Array
 from vision.training import decks, makes
 from vision.training.decoys import SQUARE
 

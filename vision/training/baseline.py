@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from vision.nets import WEIGHTS
+from vision.read.nets import WEIGHTS
 
 SIDE = 640
 # Channels and stride of each 3 x 3 layer. They narrow the picture as YOLOv8n does, and add up to 8.7 GFLOP.

@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array, resized
+from vision.pixels import resized
 from vision.render.cloth import noise
+from vision.scene import Array
 
 
 def _lit(rng: Generator, image: Array, cast: float, harsh: bool) -> Array:

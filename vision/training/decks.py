@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array, resized
+from vision.pixels import resized
 from vision.render import art, pips
 from vision.render.art import Colour, Print, Style
 from vision.render.cloth import any_colour, cloth
-from vision.scene import RANKS, SUITS
+from vision.scene import RANKS, SUITS, Array
 from vision.training import sheets
 
 FONT_FOLDERS = (

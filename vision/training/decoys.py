@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array
 from vision.render import art
 from vision.render.cloth import KINDS, any_colour, cloth
+from vision.scene import Array
 from vision.training import decks, makes
 
 SQUARE = 50  # about a die's edge, beside a card of `art.WIDTH`

@@ -10,10 +10,10 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from vision import nets
-from vision.dice import look_at
-from vision.pixels import Array, Pyramid, resized, scaled
-from vision.scene import COLOURS
+from vision.pixels import Pyramid, resized, scaled
+from vision.read import nets
+from vision.read.dice import look_at
+from vision.scene import COLOURS, Array
 from vision.training import throws
 from vision.training.lessons import IGNORED, cell_centres, heat_loss, turned
 from vision.training.throws import Rolled, Throw

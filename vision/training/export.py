@@ -11,8 +11,8 @@ import torch
 from onnxruntime import quantization
 from torch.nn import functional
 
-from vision.nets import WEIGHTS
-from vision.pixels import Array
+from vision.read.nets import WEIGHTS
+from vision.scene import Array
 from vision.training.models import Net
 
 

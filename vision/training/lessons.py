@@ -10,10 +10,10 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm import trange
 
-from vision import nets
-from vision.indices import find_indices
-from vision.pixels import Array, Pyramid
-from vision.scene import SUITS
+from vision.pixels import Pyramid
+from vision.read import nets
+from vision.read.indices import find_indices
+from vision.scene import SUITS, Array
 from vision.training import scenes
 from vision.training.scenes import Laid, Props, Truth
 

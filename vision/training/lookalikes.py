@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array
 from vision.render import art, marks
 from vision.render.cloth import any_colour, noise
 from vision.render.stage import centre_of, lay, placing
+from vision.scene import Array
 from vision.training import artwork, decks, decoys, scenes
 from vision.training.decoys import SQUARE
 

@@ -9,11 +9,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array
 from vision.render import marks
 from vision.render.art import Colour
 from vision.render.dice import Lamp, Make, Thrown
-from vision.scene import COLOURS
+from vision.scene import COLOURS, Array
 from vision.training import decks
 
 STYLES = "pips", "numerals", "segments"

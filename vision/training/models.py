@@ -4,9 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision import nets
-from vision.pixels import Array
-from vision.scene import COLOURS
+from vision.read import nets
+from vision.scene import COLOURS, Array
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array
 from vision.render import art, hand
 from vision.render.cloth import KINDS, any_colour, cloth
 from vision.render.dice import draw_dice
 from vision.render.stage import centre_of, lay, moved, placing
+from vision.scene import Array
 from vision.training import decks, decoys, makes, surfaces
 from vision.training.camera import photographed
 

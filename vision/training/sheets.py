@@ -7,10 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.pixels import Array
 from vision.render.art import WIDTH, Print, cut_out
 from vision.render.pips import trimmed
-from vision.scene import RANKS
+from vision.scene import RANKS, Array
 
 FOLDER = Path("/usr/share/aisleriot/cards")
 TRAINED = (

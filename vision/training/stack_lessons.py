@@ -12,12 +12,11 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm import trange
 
-from vision import nets
-from vision.pixels import Array
+from vision.read import nets
 from vision.render import fuse as art
 from vision.render.dice import Make, Thrown, draw_dice
 from vision.render.stage import lay, placing
-from vision.scene import COLOURS
+from vision.scene import COLOURS, Array
 from vision.training import decoys, lookalikes, makes, scenes
 from vision.training.camera import photographed
 from vision.training.lessons import IGNORED

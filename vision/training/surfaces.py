@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.pixels import Array
 from vision.render import art
 from vision.render.cloth import any_colour, cloth, noise
 from vision.render.stage import centre_of, lay, placing
+from vision.scene import Array
 
 
 def _carpet(rng: Generator, size: int) -> Array:

@@ -12,12 +12,11 @@ import numpy as np
 from numpy.random import Generator
 from tqdm import trange
 
-from vision.pixels import Array
 from vision.render import art, hand, marks
 from vision.render.cloth import cloth
 from vision.render.dice import Make, Thrown, draw_dice
 from vision.render.stage import centre_of, lay, moved, placing
-from vision.scene import COLOURS
+from vision.scene import COLOURS, Array
 from vision.training import artwork, decks, decoys, lookalikes, makes, scenes
 from vision.training.camera import photographed
 

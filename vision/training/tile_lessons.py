@@ -11,9 +11,9 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm import trange
 
-from vision import nets
-from vision.pixels import Array, resized, scaled
-from vision.scene import TOKENS
+from vision.pixels import resized, scaled
+from vision.read import nets
+from vision.scene import TOKENS, Array
 from vision.training import scenes, tile_scenes
 from vision.training.lessons import cell_centres, heat_loss, turned
 from vision.training.tile_scenes import SIZE, Corner, Lying

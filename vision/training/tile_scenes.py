@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision import nets
-from vision.pixels import Array, resized
+from vision.pixels import resized
+from vision.read import nets
 from vision.render import art, tiles
 from vision.render.cloth import any_colour
 from vision.render.stage import centre_of, lay, placing
 from vision.render.tiles import Design
-from vision.scene import TILES, TOKENS
+from vision.scene import TILES, TOKENS, Array
 from vision.training import artwork, decks, decoys, scenes
 from vision.training.camera import photographed
 

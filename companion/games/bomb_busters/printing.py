@@ -11,8 +11,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from companion.games.bomb_busters.wires import COPIES, HIGHEST, RED, YELLOW, printed
 from hardware.drawings.booklet import PAPERS
-from vision.pixels import Array
 from vision.render import tiles as art
+from vision.scene import Array
 
 DESIGN = art.Design(width=200)
 WIDTH = 16 * mm

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from companion.follow.timers import Timers
 from companion.game import Finding, Notice, Proposal, Question, View
 from companion.games.defuse import moves as m
 from companion.games.defuse.row import Place
 from companion.games.defuse.rules import LAYS, may_reveal, refusal
 from companion.games.defuse.sightings import UNREAD, Sighting, Sightings, is_code_card, is_king, is_tool
 from companion.games.defuse.state import Bomb, suit_of, tool_of, unnamed_cut
-from companion.lasting import Lasting
 from vision.scene import JOKER, Scene
 
 ACT_S = 0.09  # a card must be seen twice in the same place
@@ -28,7 +28,7 @@ class Follower:
         self._seen = Sightings()
         self._had_hands: bool | None = None
         self._dismissed_at: dict[m.Dismiss, Place] = {}
-        self._lasted = Lasting()
+        self._lasted = Timers()
 
     def look(self, scene: Scene, bomb: Bomb) -> None:
         self._seen.look(scene, bomb)

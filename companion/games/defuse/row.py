@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
+from companion.follow.rows import runs, stacks
 from companion.games.defuse.moves import Lay
-from companion.rows import runs, stacks
 from vision.scene import Piece, Scene
 
 Zone = Literal["away", "far above", "above", "on", "touching", "below"]

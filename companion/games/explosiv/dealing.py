@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from companion.follow.timers import Timers
 from companion.game import Finding, Notice, Proposal
 from companion.games.explosiv import moves as m
 from companion.games.explosiv.heads import plus_of
 from companion.games.explosiv.sightings import Sightings, in_turn_order
 from companion.games.explosiv.state import Board
-from companion.lasting import Lasting
 
 FRESH_S, CLEARED_S = 1, 5  # for heads that were laid anew, and for those that were left lying
 BEGUN_S = 1.5
@@ -18,7 +18,7 @@ Pluses = tuple[int | None, ...]
 
 
 class Dealing:
-    def __init__(self, seen: Sightings, lasted: Lasting) -> None:
+    def __init__(self, seen: Sightings, lasted: Timers) -> None:
         self._seen, self._lasted = seen, lasted
         self._round: int | None = None
         self._read: Pluses = ()  # the last deal as the camera saw it, which a tap may have corrected

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from companion.follow.timers import Timers
 from companion.game import Finding, Notice, Proposal, Question, View
 from companion.games.explosiv import moves as m
 from companion.games.explosiv.dealing import Dealing
@@ -9,7 +10,6 @@ from companion.games.explosiv.moves import DISCARDS
 from companion.games.explosiv.rules import broken_rule, legal_plays, sets_off
 from companion.games.explosiv.sightings import UNREAD, Sighting, Sightings, in_turn_order, is_value_card
 from companion.games.explosiv.state import Board, suit_of
-from companion.lasting import Lasting
 from companion.records import BOTS
 from vision.scene import SURE, Scene
 
@@ -24,7 +24,7 @@ IN_TURN = 5  # how much likelier a doubtful card is to be one of the player to m
 
 class Follower:
     def __init__(self) -> None:
-        self._seen, self._lasted = Sightings(), Lasting()
+        self._seen, self._lasted = Sightings(), Timers()
         self._dealing = Dealing(self._seen, self._lasted)
 
     def look(self, scene: Scene, board: Board) -> None:

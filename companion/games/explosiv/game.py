@@ -17,7 +17,7 @@ from companion.games.explosiv.setup import FEWEST_PLAYERS, MOST_GAMES, MOST_PLAY
 from companion.games.explosiv.state import Board, evolve
 from companion.logbook import Result
 from companion.records import BOTS, bots_again, require
-from vision.boxes import EXPLOSIV, EXPLOSIV_PRINTED
+from vision.teach.boxes import EXPLOSIV, EXPLOSIV_PRINTED
 
 MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
 EVENTS: TypeAdapter[m.Event] = TypeAdapter(m.Event)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from companion.follow.rows import runs, stacks
 from companion.games.explosiv.moves import DISCARDS
-from companion.rows import runs, stacks
 from vision.scene import SURE, Piece, Scene
 
 # In card lengths, from centre to centre:

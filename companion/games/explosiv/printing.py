@@ -10,8 +10,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from companion.games.explosiv.state import RANKS
 from hardware.drawings.booklet import PAPERS
-from vision.pixels import Array
 from vision.render import explosiv as art
+from vision.scene import Array
 
 WIDTH = 59 * mm
 LENGTH = WIDTH * art.LENGTH

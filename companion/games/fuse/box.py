@@ -12,7 +12,7 @@ import numpy as np
 
 from companion.games.fuse.deck import Card
 from companion.records import DamagedError, InputError
-from vision.pixels import Array
+from vision.scene import Array
 
 BOX_FILE = "fuse-box.sqlite"
 VERSION = 1

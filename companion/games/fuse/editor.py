@@ -15,9 +15,8 @@ from companion.games.fuse import moves as m
 from companion.games.fuse.box import Box, Entered
 from companion.games.fuse.deck import MOST_BOMBS, Card
 from companion.records import Record, RefusalError, require
-from vision.mats.showing import card_shown
-from vision.pixels import Array
-from vision.scene import Scene
+from vision.scene import Array, Scene
+from vision.teach.card_photo import card_shown
 
 log = logging.getLogger(__name__)
 Share = Annotated[float, Field(ge=0, le=1)]

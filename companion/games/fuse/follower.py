@@ -8,7 +8,7 @@ from companion.games.fuse.sightings import Sightings
 from companion.games.fuse.state import Ship
 from companion.games.fuse.throws import Throws
 from companion.games.fuse.traffic import Traffic
-from vision.mats.mat import EDGE, LENGTH
+from vision.read.mats.mat import EDGE, LENGTH
 from vision.scene import Die, Scene
 
 

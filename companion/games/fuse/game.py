@@ -18,7 +18,7 @@ from companion.games.fuse.setup import SECONDS, Options, Setup
 from companion.games.fuse.state import Ship, evolve, start
 from companion.logbook import Result
 from companion.records import require
-from vision.mats.mat import Deck, NoMats
+from vision.read.mats.mat import Deck, NoMats
 from vision.render.table import Card
 
 MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)

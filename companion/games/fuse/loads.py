@@ -15,9 +15,9 @@ from companion.games.fuse import faces
 from companion.games.fuse.bomb import Bomb, Load
 from companion.games.fuse.dice import UNSEEN, colour_of, shows
 from companion.games.fuse.state import Ship
-from vision.mats.mat import EDGE, LENGTH
-from vision.mats.parallax import Parallax, off_line
-from vision.mats.stacks import heights
+from vision.read.mats.mat import EDGE, LENGTH
+from vision.read.mats.parallax import Parallax, off_line
+from vision.read.mats.stacks import heights
 from vision.scene import COLOURS, SURE, Die, Piece, Side
 
 ROLLED, NOT_ROLLED, WRONG = 0.5, 3, 3  # a new die

@@ -12,8 +12,8 @@ from reportlab.pdfgen.canvas import Canvas
 from companion.games.fuse import prints
 from companion.games.fuse.deck import Card
 from hardware.drawings.booklet import PAPERS
-from vision.pixels import Array
 from vision.render import fuse as art
+from vision.scene import Array
 
 LENGTH, WIDTH = art.SIZE.real * mm, art.SIZE.imag * mm
 ACROSS, DOWN = 2, 4

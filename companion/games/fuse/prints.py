@@ -6,12 +6,11 @@ from functools import cache
 from companion.games.fuse.box import Entered
 from companion.games.fuse.deck import MOST_BOMBS, Card
 from companion.games.fuse.dice import SIGNS
-from vision.mats.coded import Coded
-from vision.mats.mat import Deck, Mat, NoMats
-from vision.mats.pictured import Pictured
-from vision.pixels import Array
+from vision.read.mats.coded import Coded
+from vision.read.mats.mat import Deck, Mat, NoMats
+from vision.read.mats.pictured import Pictured
 from vision.render import fuse as art
-from vision.scene import Piece
+from vision.scene import Array, Piece
 
 FUSE_CODES = dict(enumerate(SIGNS, MOST_BOMBS + 1))  # a bomb's code is its number
 FOR_THE_CAMERA = 4  # pixels to the millimetre

@@ -9,7 +9,7 @@ from companion.games.fuse import moves as m
 from companion.games.fuse.dice import colour_of
 from companion.games.fuse.loads import Evidence, Reading, foot
 from companion.games.fuse.state import Ship
-from vision.mats.parallax import Parallax, off_line
+from vision.read.mats.parallax import Parallax, off_line
 from vision.scene import Die, Piece, Scene
 
 FALLEN_S = 8  # after this, dice that still lie on a card were likelier never toppled

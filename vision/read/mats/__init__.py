@@ -1,0 +1,1 @@
+"""Cards that dice are put on."""

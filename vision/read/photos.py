@@ -1,0 +1,50 @@
+"""Reads the cards and dice in a single photograph."""
+
+from dataclasses import dataclass
+from statistics import median
+
+from vision.pixels import Pyramid
+from vision.read.cards import assemble
+from vision.read.corrections import NOTHING, Memory
+from vision.read.dice import find_dice, usual_edge
+from vision.read.indices import find_indices
+from vision.read.outlines import find_outlines, measure_cards
+from vision.read.piles import find_piles
+from vision.scene import SURE, Array, Die, Piece
+
+SMALLEST_SIDE = 48
+OUTLINER_WIDTHS = 30, 24, 38
+DIE_EDGES = 0.12, 0.6  # in card widths: 8 to 38 mm
+LARGEST_BACK = 0.25  # of the picture. With no face to give the scale, what is wider is taken for a mat
+
+
+@dataclass(frozen=True)
+class Reading:
+    size: tuple[int, int]
+    cards: list[Piece]  # face up, named or not
+    piles: list[Piece]  # face down
+    dice: list[Die]
+
+
+def _zooms(image: Array, largest: float) -> list[float]:
+    return [zoom for n in range(20) if (zoom := largest * 0.5 ** (n / 2)) * min(image.shape[:2]) >= SMALLEST_SIDE]
+
+
+def read_photo(image: Array, memory: Memory = NOTHING) -> Reading:
+    """Nothing is known about the pieces' size, so every zoom is searched."""
+    picture, largest = Pyramid(image), 2**0.5 if max(image.shape) < 1300 else 1.0
+    size = image.shape[1], image.shape[0]
+    indices = find_indices(picture, _zooms(image, largest), memory)
+    dice = find_dice(picture, _zooms(image, largest / 2**0.5), memory)
+    cards = assemble(indices, [])
+    sure = [card for card in cards if card.confidence >= SURE]
+    width = median(card.width for card in sure) if sure else measure_cards(picture, usual_edge(dice))
+    if not width or (not sure and width > LARGEST_BACK * max(size)):
+        return Reading(size, cards, [], dice)
+    looks = [find_outlines(picture, width, shown) for shown in OUTLINER_WIDTHS]
+    pieces = assemble(indices, looks[0].pieces)
+    # A small card's pips can pass for those of a die as wide as itself.
+    dice = [die for die in dice if all(abs(die.at - c.at) > c.length / 2 or abs(die.edge) < c.width / 2 for c in sure)]
+    if sure:  # then the scale is known, and a pattern on a mat or a court card is out of it
+        dice = [die for die in dice if die.confidence >= SURE or DIE_EDGES[0] < abs(die.edge) / width < DIE_EDGES[1]]
+    return Reading(size, [piece for piece in pieces if piece.face_up], find_piles(image, indices, looks), dice)

@@ -1,0 +1,1 @@
+"""Frames in, a `Scene` out."""
