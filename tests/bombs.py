@@ -10,6 +10,7 @@ from vision.render.film import FAR, NEAR, Film
 from vision.render.table import Card
 
 DISTURBANCES = "hands", "nudge", "bump", "dim", "at_once", "peek", "late_draws"
+HABITS = "resting", "fidgeting", "hovering", "sliding"  # more disturbances, all by hands
 LENGTH = 170  # of a card
 
 
@@ -19,8 +20,9 @@ class Players:
     def __init__(self, code, hands, fuse, level, seed=0):
         self.rng, self.code, self.level = Random(seed), code, level
         self.wires = [("2" if suit in code[:i] else "A") + suit for i, suit in enumerate(code)]
-        self.hands, self.fuse = dict(enumerate(hands)), list(fuse)
+        self.hands, self.fuse, self.places = dict(enumerate(hands)), list(fuse), len(hands)
         self.wire, self.t, self.moves, self.kings, self.sparks = 1, 2.0, [], [], []
+        self.habits, self.slides = Random(f"habits {seed}"), 0  # the share of moves that are slid
         self.film = Film(
             [
                 *(self._laid(name, self.at(wire), face_up=False) for wire, name in enumerate(self.wires, 1)),
@@ -39,7 +41,11 @@ class Players:
         return wire_at(wire, len(self.code))
 
     def carry(self, side, *stops, linger=0, move=None, alone=True):
-        landed = self.film.carry(self.t, side, *stops, linger=linger)
+        if move and self.habits.random() < self.slides:
+            short = replace(stops[-1], at=stops[-1].at + complex(self.habits.uniform(-90, 90), 170 * side.imag))
+            landed = self.film.slide(self.t, side, short, stops[-1])
+        else:
+            landed = self.film.carry(self.t, side, *stops, linger=linger)
         if move:
             self.moves.append(move | {"t": round(landed, 2)})
         if alone:
@@ -76,6 +82,7 @@ class Players:
     def draw(self, move=None):
         place = next(place for place in range(20) if place not in self.hands)
         self.hands[place] = self.fuse.pop(0)
+        self.places = max(self.places, place + 1)
         self.carry(NEAR, self._laid(self.hands[place], hand_at(place)), move=move)
 
     def wait(self):
@@ -86,6 +93,23 @@ class Players:
         self.t = self.film.hover(self.t, NEAR, self.at(self.wire), 1.2) + 0.5
         card = self.film.card(self.rng.choice(list(self.hands.values())))
         self.carry(NEAR, replace(card, at=self.at(self.wire)), card, linger=1.5)
+
+    def hover(self):
+        """A hand wavers over the wires, then over the tools."""
+        for at in self.at(self.wire), hand_at(self.habits.randrange(8)):
+            self.t = self.film.hover(self.t, NEAR, at - 40j, self.habits.uniform(1, 2.5), fidget=70) + 0.5
+
+    def toy(self):
+        """Someone pushes a tool a little way forward, and pulls it back."""
+        card = self.film.card(self.habits.choice(list(self.hands.values())))
+        self.t = self.film.slide(self.t, NEAR, replace(card, at=card.at - 70j, degrees=card.degrees + 6)) + 0.8
+        self.t = self.film.slide(self.t, NEAR, card) + 1
+
+    def rest_hands(self, fidget=0):
+        """For the whole film so far: on the end of a tool, beside the tools, and at the fuse."""
+        self.film.rest(NEAR, hand_at(self.habits.randrange(8)) + 25 + 55j, fidget / 2)
+        self.film.rest(NEAR, hand_at(self.places) + self.habits.uniform(20, 90) - 110j, fidget)
+        self.film.rest(FAR, FUSE_AT - self.habits.uniform(0, 60) - 65j, fidget)
 
     def nudge(self):
         uncut = self.wires[self.wire - 1 :]
@@ -150,7 +174,10 @@ def random_bomb(seed, level=4, disturbances=()):
         "bump": players.bump,
         "dim": players.dim,
         "peek": players.peek,
+        "hovering": players.hover,
+        "sliding": players.toy,
     }
+    players.slides = 0.4 * ("sliding" in disturbances)
     for turn in range(rules.fuse):
         for place, name in enumerate(disturbances):
             if name in acts and turn in (1 + place % 3, 5 + place % 3):
@@ -176,6 +203,8 @@ def random_bomb(seed, level=4, disturbances=()):
                 owed += 1
             else:
                 players.draw()
+    if {"resting", "fidgeting"} & {*disturbances}:
+        players.rest_hands(fidget=30 * ("fidgeting" in disturbances))
     players.ending = {"outcome": "defused" if players.wire > rules.wires else "exploded"}
     return players
 

@@ -38,6 +38,7 @@ class Round:
         self.rng, self.suits, self.pluses, self.overlap = Random(seed), suits, pluses, overlap
         self.heads = [f"+{plus}{'abcde'[i]}" if real_heads else HEADS[i] for i, plus in enumerate(pluses)]
         self.lines, self.aside, self.moves, self.t = [[] for _ in pluses], [], [], 2.0
+        self.habits, self.slides = Random(f"habits {seed}"), 0  # the share of moves that are slid
         heads = (self._laid(name, self.at(line, None), real_heads) for line, name in enumerate(self.heads, 1))
         hands = (Card(rank + suit, self._hand(suit)) for rank, suit in product(RANKS, suits))
         self.film = Film([*heads, *hands], end=self.t)
@@ -59,7 +60,11 @@ class Round:
     def put(self, name, at, move=None, face_up=True, pause=1.0):
         side = self._side(name[1]) if name[0] in RANKS else FAR
         card = self._laid(name, at, face_up)
-        landed = self.film.carry(self.t, side, card)
+        if move and self.habits.random() < self.slides:
+            short = replace(card, at=card.at + complex(self.habits.uniform(-60, 60), 170))
+            landed = self.film.slide(self.t, side, short, card)
+        else:
+            landed = self.film.carry(self.t, side, card)
         if move:
             last = self.moves[-1] if self.moves else {"t": -1}
             if landed - last["t"] < 1 and last.get("line") == move.get("line"):  # this hand hid that card as it landed
@@ -99,6 +104,18 @@ class Round:
         over = replace(card, at=self.at(1, len(self.lines[0])))
         self.t = self.film.carry(self.t, NEAR, over, card, linger=1.5) + 0.5
 
+    def hover(self):
+        """A hand wavers over one line, then over another."""
+        for line in self.habits.sample(range(1, len(self.lines) + 1), 2):
+            at = self.at(line, len(self.lines[line - 1]) - 1)
+            self.t = self.film.hover(self.t, NEAR, at, self.habits.uniform(1, 2.5), fidget=70) + 0.5
+
+    def rest_hands(self, fidget=0):
+        """For the whole film so far: on the end of a head, and beside the first line and the last."""
+        self.film.rest(FAR, self.at(self.habits.randint(1, len(self.lines)), None) - 55j, fidget / 2)
+        self.film.rest(NEAR, self.at(0, self.habits.randrange(4, 8)) - 20, fidget)
+        self.film.rest(NEAR, self.at(len(self.lines) + 1, self.habits.randrange(4, 8)) + 20, fidget)
+
     def nudge(self):
         for name in self.heads[0], *max(self.lines, key=len)[-1:]:
             card = self.film.card(name)
@@ -135,7 +152,10 @@ class Round:
 def _acted(seed, suits, disturbances, **table):
     rng = Random(seed)
     acted = Round(suits, [rng.randint(1, 8) for _ in range(len(suits) + 1)], seed, **table)
+    acted.slides = 0.4 * ("sliding" in disturbances)
     for turn, suit in enumerate(suits * 8):
+        if "hovering" in disturbances and turn in (2, 10):
+            acted.hover()
         for place, name in enumerate(("hands", "nudge", "bump", "dim")):
             if name in disturbances and turn == 3 + 2 * place:
                 getattr(acted, name)()
@@ -154,10 +174,12 @@ def _acted(seed, suits, disturbances, **table):
             if len(suits) > 2 and len(acted.lines[line - 1]) == 8:
                 acted.turn_over(line)
     acted.rest(2)
+    if {"resting", "fidgeting"} & {*disturbances}:
+        acted.rest_hands(fidget=30 * ("fidgeting" in disturbances))
     return acted
 
 
 def random_round(seed, suits, disturbances=(), **table):
-    """With an illegal card and a forced discard."""
+    """With an illegal card and a forced discard. The disturbances may include `tests.bombs.HABITS`."""
     rounds = (_acted(seed * 10_000 + number, suits, disturbances, **table) for number in count())
     return next(acted for acted in rounds if any(move["move"] == "discard" for move in acted.moves))

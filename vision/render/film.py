@@ -1,8 +1,8 @@
-"""Stages a film: hands carry cards about a table, under a camera that can be bumped and a lamp that can dim."""
+"""Stages a film: hands carry cards about a table, in a room whose camera and light are never still."""
 
 import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -10,17 +10,21 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.render import hand
+from vision.render.arms import DRUMMING, PEOPLE, Arms
+from vision.render.backdrop import INSET, MARGIN, Backdrop, projected
 from vision.render.cloth import cloth, noise
-from vision.render.dice import Thrown, draw_dice
-from vision.render.stage import lay, placing
-from vision.render.table import CARD_WIDTH, SIZE, Card, Deck, draw_cards, own_deck
+from vision.render.dice import Thrown
+from vision.render.room import Room
+from vision.render.table import CARD_WIDTH, SIZE, Card, Deck, own_deck
+from vision.render.whims import Whim
 from vision.scene import Array
 
 FPS = 10
 REACH_S, CARRY_S, LEAVE_S = 0.4, 0.6, 0.4
 NEAR, FAR = 1j, -1j  # the side of the table that an arm comes from
-MARGIN = 300  # of table around the cards, for a camera that is not square to it
+SLIDE_SPEED = 130  # pixels a second
+DRUM_HZ = 7
+SPARE = 0.03  # of the frame's long side, drawn all round it for a camera that sways
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Gesture:
     path: Sequence[tuple[float, Card]]
     side: complex
     carries: bool
+    grip: float = 0.3  # from the path to the fingers, in card widths
+    fidget: float = 0  # how far the hand strays from the path
 
     def pose(self, t: float) -> Card:
         legs = list(pairwise(self.path))
@@ -41,7 +47,17 @@ class Gesture:
 
     def fingers(self, t: float) -> complex | None:
         away = max((self.path[0][0] - t) / REACH_S, (t - self.path[-1][0]) / LEAVE_S, 0)
-        return None if away >= 1 else self.pose(t).at + self.side * (0.3 * CARD_WIDTH + 1400 * away**1.5)
+        if away >= 1:
+            return None
+        stray = self.fidget * self._whim.roam("stray", t, 0.45)
+        return self.pose(t).at + stray + self.side * (self.grip * CARD_WIDTH + 1400 * math.pow(away, 1.5))
+
+    def drums(self, t: float) -> bool:
+        return self.fidget > 0 and self._whim.wave("drums", t, 0.3) > -0.1
+
+    @property
+    def _whim(self) -> Whim:
+        return Whim(str(self.path[0]))
 
 
 @dataclass
@@ -64,9 +80,22 @@ class Film:
             path += [(path[-1][0] + CARRY_S, stop), (path[-1][0] + CARRY_S + linger + 0.01, stop)]
         return self._add(Gesture([*path, (path[-1][0] + CARRY_S, stops[-1])], side, carries=True))
 
-    def hover(self, start: float, side: complex, at: complex, seconds: float) -> float:
-        spot = Card("", at)
-        return self._add(Gesture([(start + REACH_S, spot), (start + REACH_S + seconds, spot)], side, carries=False))
+    def slide(self, start: float, side: complex, *stops: Card) -> float:
+        """Like `carry`, but the last stretch is slow, with only the fingertips on the card."""
+        cards = [self.card(stops[0].name), *stops]
+        path = [(start + REACH_S + number * CARRY_S, card) for number, card in enumerate(cards[:-1])]
+        seconds = max(CARRY_S, abs(cards[-1].at - cards[-2].at) / SLIDE_SPEED)
+        return self._add(Gesture([*path, (path[-1][0] + seconds, cards[-1])], side, carries=True, grip=0.65))
+
+    def hover(self, start: float, side: complex, at: complex, seconds: float, fidget: float = 0) -> float:
+        """A hand stays with its fingertips at a place. One that fidgets strays so far, and drums its fingers."""
+        path = [(start + REACH_S, Card("", at)), (start + REACH_S + seconds, Card("", at))]
+        return self._add(Gesture(path, side, carries=False, fidget=fidget))
+
+    def rest(self, side: complex, at: complex, fidget: float = 0) -> None:
+        """A hand lies there from before the first frame until after the last so far."""
+        path = [(-1.0, Card("", at)), (self.end + 1, Card("", at))]
+        self.gestures.append(Gesture(path, side, carries=False, fidget=fidget))
 
     def wave(self, start: float, side: complex, stops: Sequence[complex]) -> float:
         path = [(start + REACH_S + number * CARRY_S, Card("", at)) for number, at in enumerate(stops)]
@@ -95,8 +124,8 @@ class Film:
             turn, shift = turn * cmath.rect(1, math.radians(degrees * share)), shift + by * share
         return turn, shift
 
-    def times(self) -> list[float]:
-        return [number / FPS for number in range(round(self.end * FPS))]
+    def times(self, fps: float = FPS) -> list[float]:
+        return [number / fps for number in range(round(self.end * fps))]
 
 
 @dataclass(frozen=True)
@@ -107,51 +136,59 @@ class Look:
     deck: Deck = own_deck
     surface: str = "felt"
     degrees: float = 0
-    zoom: float = 0.95
+    zoom: float = 0.95  # pixels of the frame to one of the table, whatever the size
     tilt: float = 0.04
     size: tuple[int, int] = SIZE
+    fps: float = FPS
+    room: Room = field(default_factory=Room)
 
 
-def _projection(look: Look, turn: complex, shift: complex) -> Array:
+def _grain(rng: np.random.Generator, size: tuple[int, int]) -> Array:
+    """Around 128."""
+    return (2.5 * rng.standard_normal((*size[::-1], 3))).astype(np.int8).view(np.uint8) + np.uint8(128)
+
+
+def _lens(look: Look, size: tuple[int, int], turn: complex, shift: complex) -> Array:
     turn *= cmath.rect(look.zoom, math.radians(look.degrees))
     centred = np.array([[1, 0, -SIZE[0] / 2 - MARGIN], [0, 1, -SIZE[1] / 2 - MARGIN], [0, 0, 1]])
     posed = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag], [0, 0, 1]])
     posed[2, :2] = look.tilt / 3000, -look.tilt / 500
-    framed: Array = np.array([[1, 0, look.size[0] / 2], [0, 1, look.size[1] / 2], [0, 0, 1]]) @ posed @ centred
+    framed: Array = np.array([[1, 0, size[0] / 2], [0, 1, size[1] / 2], [0, 0, 1]]) @ posed @ centred
     return framed
 
 
-def frames(film: Film, look: Look, times: Sequence[float] = ()) -> Iterator[Array]:
+def _reach_in(picture: Array, film: Film, t: float, arms: Arms, lens: Array, degrees: float) -> None:
+    for place, gesture in enumerate(film.gestures):
+        if (fingers := gesture.fingers(t)) is not None:
+            fingers += 1.5 * Whim(f"arm {place}").roam("tremor", t, 3)  # no hand is quite still
+            slant = (180 if gesture.side == FAR else 0) + place * 7 % 30 - 15
+            pose = int(t * DRUM_HZ) % len(DRUMMING) if gesture.drums(t) else 0
+            arms.cutout(place % PEOPLE, pose, degrees + slant).draw(picture, projected(fingers + INSET, lens))
+
+
+def frames(film: Film, look: Look, times: Iterable[float] = ()) -> Iterator[Array]:
+    """Each time is asked for only once the frame before has been taken."""
     rng = np.random.default_rng(look.seed)
     bare = cloth(rng, SIZE[0] + 2 * MARGIN, SIZE[1] + 2 * MARGIN, look.surface)
-    arms = [hand.hand(rng) for _ in range(4)]
-    light = cv2.merge([0.9 + 0.04 * noise(rng, *look.size, 900, 900)] * 3)
-    grains = [(2.5 * rng.standard_normal((*look.size[::-1], 3))).astype(np.int8) for _ in range(3)]
-    inset = MARGIN * (1 + 1j)
-    drawn: tuple[list[Card], Array] | None = None
-    for number, t in enumerate(times or film.times()):
-        cards = film.lying(t)
-        if not drawn or drawn[0] != cards:
-            drawn = cards, bare.copy()
-            draw_cards(drawn[1], (replace(card, at=card.at + inset) for card in cards), look.deck)
-            draw_dice(np.random.default_rng(look.seed), drawn[1], [replace(d, at=d.at + inset) for d in film.dice])
-        table = drawn[1].copy()
-        for place, gesture in enumerate(film.gestures):
-            if (fingers := gesture.fingers(t)) is not None:
-                fingers += inset + complex(*rng.normal(0, 0.7, 2))  # no hand is quite still
-                degrees = (180 if gesture.side == FAR else 0) + place * 7 % 30 - 15
-                where = placing(hand.GRIP, (fingers.real, fingers.imag), degrees, CARD_WIDTH / hand.CARD)
-                lay(table, arms[place % len(arms)], where, lift=12, shadow=0.25)
-        frame = cv2.warpPerspective(
-            table, _projection(look, *film.bumped(t)), look.size, borderMode=cv2.BORDER_REPLICATE
-        )
+    arms = Arms(rng, look.zoom)
+    light = cv2.merge([cv2.convertScaleAbs(0.9 + 0.04 * noise(rng, *look.size, 900, 900), alpha=200)] * 3)
+    grains = [_grain(rng, look.size) for _ in range(3)]
+    spare = round(SPARE * max(look.size)) if look.room.sways else 0
+    size = look.size[0] + 2 * spare, look.size[1] + 2 * spare
+    backdrop = Backdrop(bare, look.deck, film.dice, look.seed, size)
+    for number, t in enumerate(times or film.times(look.fps)):
+        lens = _lens(look, size, *film.bumped(t))
+        picture = backdrop.picture(film.lying(t), lens)
+        _reach_in(picture, film, t, arms, lens, look.degrees)
+        frame = look.room.show(picture, t, spare)
         lamp = float(np.interp(t, [when for when, _ in film.lamps], [level for _, level in film.lamps]))
-        frame = cv2.multiply(cv2.GaussianBlur(frame, (3, 3), 0.7), light, scale=lamp, dtype=cv2.CV_8U)
-        yield cv2.add(frame, grains[number % len(grains)], dtype=cv2.CV_8U)
+        cv2.multiply(frame, light, frame, scale=lamp / 200)
+        yield cv2.addWeighted(frame, 1, grains[number % len(grains)], 1, -128)
 
 
 def save(film: Film, look: Look, path: Path) -> None:
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), FPS, look.size)
+    codec = "MJPG" if path.suffix == ".avi" else "mp4v"
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), look.fps, look.size)
     for frame in frames(film, look):
         writer.write(frame)
     writer.release()

@@ -1,5 +1,7 @@
 """A hand and forearm seen from above, fingers pointing up."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -16,7 +18,8 @@ def _limb(mask: Array, start: Array, end: Array, thickness: float, value: int = 
     cv2.line(mask, start.astype(int).tolist(), end.astype(int).tolist(), value, max(1, round(thickness)), cv2.LINE_AA)
 
 
-def hand(rng: Generator) -> Array:
+def hand(rng: Generator, stretches: Sequence[float] = (1, 1, 1, 1, 1)) -> Array:
+    """`stretches` shorten the fingers, the thumb last, as when they curl."""
     mask = np.zeros((HEIGHT, WIDTH), np.uint8)
     creases, nails = mask.copy(), mask.copy()
     spread, fist = rng.uniform(0, 0.28), rng.random() < 0.3
@@ -25,7 +28,7 @@ def hand(rng: Generator) -> Array:
         thumb = finger == 4
         root = np.array((85 - palm * 0.7, 112) if thumb else (85 + (finger - 1.5) * palm * 0.5, 76))
         turn = -rng.uniform(0.2, 0.9) if thumb else (finger - 1.5) * spread + rng.normal(0, 0.04)
-        length = reach * (rng.uniform(0.25, 0.6) if fist and finger else rng.uniform(0.7, 1.05))
+        length = stretches[finger] * reach * (rng.uniform(0.25, 0.6) if fist and finger else rng.uniform(0.7, 1.05))
         tip = root + length * np.array([np.sin(turn), -np.cos(turn)])
         _limb(creases, root * 0.75 + tip * 0.25, tip, 17)
         _limb(creases, root, tip, 13, 0)
