@@ -18,6 +18,9 @@ WORK = {
     "move_ms": "The frame that settles one move",
     "busy_ms": "A frame with four hands moving",
     "table_ms": "A table of 30 cards and 10 dice",
+    "rough_ms": "The mean frame in a rough room",
+    "rough_p99_ms": "Its slowest frame in a hundred",
+    "first_ms": "The slowest of its first frames",
     "baseline_ms": "A net of YOLOv8n's size",
 }
 

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from statistics import median
+from statistics import mean, median
 
 import cv2
 import numpy as np
@@ -12,11 +12,14 @@ import numpy as np
 from vision.read import nets
 from vision.render.dice import BODIES, Thrown, plain_make
 from vision.render.film import FAR, NEAR, Film, Look, frames
+from vision.render.room import Room
 from vision.render.table import Card
 from vision.scene import CARDS, SURE, Array, Scene
 from vision.tracker import Tracker
 
 LOOK = Look(seed=1, surface="wood")
+ROUGH = replace(LOOK, fps=15, room=Room(("tremble", "flicker", "shadow"), seed=1))
+FIRST_S = 2  # in which the table is first read
 
 
 class MisreadError(Exception):
@@ -37,10 +40,11 @@ def full_table() -> Film:
 
 
 def check(scene: Scene, film: Film) -> None:
+    """What a shadow hides for the moment is still held."""
     colours = {body: colour for colour, body in BODIES.items()}
     laid = Counter([card.name for card in film.cards] + [f"{colours[d.make.body]} {d.value}" for d in film.dice])
-    read = Counter(str(piece.card) for piece in scene.pieces if piece.confidence >= SURE)
-    read += Counter(f"{die.colour} {die.value}" for die in scene.dice if die.confidence >= SURE)
+    read = Counter(str(piece.card) for piece in scene.pieces + scene.hidden_pieces if piece.confidence >= SURE)
+    read += Counter(f"{die.colour} {die.value}" for die in scene.dice + scene.hidden_dice if die.confidence >= SURE)
     if read != laid:
         raise MisreadError(f"the bench's table was misread: missed {list(laid - read)}, invented {list(read - laid)}")
 
@@ -51,12 +55,12 @@ def _timed(work: Callable[..., object], *arguments: object) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def _followed(film: Film, decodes: list[float]) -> Iterator[tuple[float, float]]:
+def _followed(film: Film, decodes: list[float], look: Look = LOOK) -> Iterator[tuple[float, float]]:
     """Each frame's time in the film and the tracker's work on it. Decoding is timed between, under the same load."""
     tracker = Tracker()
     # No frame shows a bump under way, so that one frame has the whole table to read.
-    times = [t for t in film.times() if not any(0 < t - when < 0.29 for when, _, _ in film.bumps)]
-    for t, frame in zip(times, frames(film, LOOK, times), strict=True):
+    times = [t for t in film.times(look.fps) if not any(0 < t - when < 0.29 for when, _, _ in film.bumps)]
+    for t, frame in zip(times, frames(film, look, times), strict=True):
         jpeg = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 85])[1]
         start = time.perf_counter()
         decoded: Array = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
@@ -96,12 +100,28 @@ def _tables(decodes: list[float]) -> float:
     return _slowest_after(replace(full_table(), bumps=bumps, end=6), [when for when, _, _ in bumps], decodes)
 
 
+def _rough() -> dict[str, float]:
+    """Four cards are taken to the table's edge one by one, and brought back."""
+    film = full_table()
+    homes = film.cards[3::7]
+    goals = [replace(card, at=complex(1030 + i * 180, 890)) for i, card in enumerate(homes)]
+    for number, goal in enumerate(goals + homes):
+        film.carry(FIRST_S + 2.4 * number, (NEAR, FAR)[number % 2], goal)
+    works = list(_followed(film, [], ROUGH))  # a rough JPEG's decoding is no yardstick
+    later = [work for t, work in works if t >= FIRST_S]
+    return {
+        "rough_ms": mean(later),
+        "rough_p99_ms": float(np.percentile(later, 99)),
+        "first_ms": max(work for t, work in works if t < FIRST_S),
+    }
+
+
 def measure() -> dict[str, float]:
-    """Median milliseconds."""
+    """Milliseconds: medians, but for the rough film's."""
     cv2.setNumThreads(1)
     decodes: list[float] = []
     works = {"idle_ms": _idle, "move_ms": _moves, "busy_ms": _busy, "table_ms": _tables}
-    times = {name: work(decodes) for name, work in works.items()}
+    times = {name: work(decodes) for name, work in works.items()} | _rough()
     picture = np.zeros((1, 640, 640, 3), np.uint8)
     times["baseline_ms"] = median(_timed(nets.run, "baseline", picture) for _ in range(7))
     return {name: round(ms, 2) for name, ms in ({"decode_ms": median(decodes)} | times).items()}
