@@ -4,8 +4,8 @@ import logging
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from statistics import median
 
+from companion.follow.camera_advice import piece_width
 from companion.game import View
 from companion.records import RefusalError, require
 from vision.scene import Array, Piece, Scene
@@ -48,8 +48,8 @@ class Teacher:
             return scene, tiles_shown(frame, lesson, self._taught.memory)
         if lesson in boxes.CARDS_OF:
             return scene, prints_shown(frame, lesson, self._taught.memory_for(COURSE_OF[lesson]))
-        widths = [piece.width for piece in scene.pieces]
-        return scene, cards_shown(frame, lesson, median(widths), self._taught.memory) if widths else []
+        width = piece_width(scene)
+        return scene, cards_shown(frame, lesson, width, self._taught.memory) if width else []
 
     def view(self, lesson: str) -> View | None:
         if not (course := COURSE_OF.get(lesson)):
@@ -95,7 +95,8 @@ class Teacher:
 def _hindrance(scene: Scene, shown: list[Shown]) -> str | None:
     if not any(piece.name and piece.glimpses for piece in shown):
         return "not_laid_out"
-    hidden = (not scene.shows(sum(piece.corners) / 4) for piece in shown)
+    on_table = scene.motion.inverse()  # a lesson's corners are in the frame
+    hidden = (not scene.shows(on_table(sum(piece.corners) / 4)) for piece in shown)
     return "hands_away" if any(hidden) else None
 
 

@@ -14,13 +14,15 @@ from vision.lookout import WIRE_TILES
 
 
 def camera_status(referee: Referee, expected: bool) -> str:
-    if not referee.scene:
+    if not (scene := referee.scene):
         return "lost" if expected else "off"
+    if scene.troubles:
+        return "blind"
     if referee.question:
         return "unsure"
     if referee.notices:
         return "out_of_step"
-    return "hand" if referee.scene.covered else "ready"
+    return "hand" if scene.hidden_pieces or scene.hidden_dice else "ready"
 
 
 def _layout(referee: Referee) -> View | None:
@@ -83,6 +85,7 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False) -
         },
         "faulted": referee.faulted,
         "camera": camera_status(referee, camera_expected),
+        "camera_trouble": next(iter(referee.scene.troubles), None) if referee.scene else None,
         "found": layout and layout["found"],
         "question": _question(referee, me),
         "notices": [{"rule": n.rule, "card": n.card, "place": n.place} for n in referee.notices],
@@ -97,7 +100,11 @@ def camera_view(table: Table) -> View | None:
     of_tiles = table.referee.sought() == WIRE_TILES
 
     def xy(place: complex) -> tuple[int, int]:
-        return round(place.real), round(place.imag)
+        framed = scene.motion(place)
+        return round(framed.real), round(framed.imag)
+
+    pieces = sorted(scene.pieces + scene.hidden_pieces, key=lambda piece: (piece.at.real, piece.at.imag))
+    dice = () if secret else scene.dice + scene.hidden_dice
 
     return {
         "size": scene.size,
@@ -112,8 +119,9 @@ def camera_view(table: Table) -> View | None:
                 "corners": [xy(corner) for corner in piece.corners],
                 "face_up": piece.face_up,
                 "card": piece.card if not secret or piece.at in layout.get("public", ()) else None,
+                "hidden": piece in scene.hidden_pieces,
             }
-            for piece in sorted(scene.pieces, key=lambda piece: xy(piece.at))
+            for piece in pieces
         ],
-        "dice": [{"at": xy(die.at), "value": die.value} for die in scene.dice if not secret],
+        "dice": [{"at": xy(die.at), "value": die.value, "hidden": die in scene.hidden_dice} for die in dice],
     }

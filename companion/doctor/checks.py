@@ -55,10 +55,13 @@ def _camera(settings: Settings, sight: Sight | None) -> Iterator[View]:
     def first_of(*names: str) -> str:
         return next((name for name in names if name in troubles), names[-1])
 
-    yield FINDINGS["camera" if width * height >= LEAST_PIXELS else "coarse_camera"](width=width, height=height)
-    yield FINDINGS[first_of("too_dark", "glare", "light")]()
-    yield FINDINGS["no_edges" if blur is None else "blurred" if blur > focus.BLURRED else "focus"]()
-    yield FINDINGS[first_of("too_far", "too_near", "card_size") if piece else "no_cards"](width=piece)
+    fineness = "camera" if width * height >= LEAST_PIXELS else "coarse_camera"
+    no_edges, no_cards = ("focus_blind", "size_blind") if sight.scene.troubles else ("no_edges", "no_cards")
+    sharpness = no_edges if blur is None else "blur" if blur > focus.BLURRED else "focus"
+    yield FINDINGS[first_of("shaking", fineness)](width=width, height=height)
+    yield FINDINGS[first_of("darkness", "flicker", "too_dark", "glare", "light")]()
+    yield FINDINGS[first_of("blur", sharpness)]()
+    yield FINDINGS[first_of("too_far", "too_near", "card_size") if piece else no_cards](width=piece)
 
 
 def _pins(settings: Settings, devices: Devices) -> View:

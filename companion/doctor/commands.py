@@ -4,7 +4,6 @@ import json
 import logging
 import sys
 import textwrap
-import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
@@ -27,11 +26,11 @@ from companion.settings import Settings, load_settings
 from hardware.devices import connected
 from hardware.panel import Panel
 from vision.camera.photo_files import UnreadableError
-from vision.camera.sources import camera
+from vision.camera.sources import FPS, camera
 from vision.tracker import Tracker
 
 WARM_UP = 20  # frames, in which a camera finds its exposure
-LOOKS = 4
+FEWEST_LOOKS, MOST_LOOKS = 8, 6 * FPS  # the tracker takes some seconds to say why it sees nothing
 MARKS = {"ok": "ok", "absent": "--", "failed": "FAIL"}
 
 
@@ -39,8 +38,11 @@ def _sight(source: str) -> Sight | None:
     sight, tracker = None, Tracker()
     if source not in ("none", "simulated"):
         with suppress(UnreadableError, OSError, cv2.error), closing(camera(source)()) as frames:
-            for frame in islice(frames, WARM_UP, WARM_UP + LOOKS):
-                sight = Sight(frame, tracker.look(frame, time.monotonic()))
+            for looks, frame in enumerate(islice(frames, WARM_UP, WARM_UP + MOST_LOOKS), 1):
+                scene = tracker.look(frame, looks / FPS)
+                sight = Sight(frame, scene)
+                if looks >= FEWEST_LOOKS and (scene.pieces or scene.dice or scene.troubles):
+                    break
     return sight
 
 

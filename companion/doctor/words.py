@@ -29,6 +29,7 @@ def in_words(finding: View) -> View:
 
 
 _NO_PICTURE = "Not checked, since there is no picture.", "Get the camera working first."
+_BLIND = "Not checked, since the camera cannot see.", "Get the camera working first."
 _LAY_CARDS = "Not checked, since no cards are in view.", "Lay a few cards under the camera, and check again."
 
 FINDINGS = {
@@ -44,18 +45,23 @@ FINDINGS = {
     "coarse_camera": Finding(
         "camera", "It gives only %(width)d by %(height)d pixels.", "Use a camera with 1280 by 720 or more."
     ),
+    "shaking": Finding("camera", "The camera is shaking.", "Tighten its arm, or fix it to something steadier."),
     "light": Finding("light", "Bright enough, and no glare."),
     "light_unseen": Finding("light", *_NO_PICTURE, optional=True),
     "too_dark": Finding("light", "It is dim.", "Add a lamp, off to one side."),
+    "darkness": Finding("light", "It is too dark to see.", "Add a lamp, off to one side."),
+    "flicker": Finding("light", "The light flickers.", "Turn its dimmer right up, or use another lamp."),
     "glare": Finding("light", "There is glare.", "Move the lamp aside, or soften it."),
     "focus": Finding("focus", "The picture is sharp."),
     "focus_unseen": Finding("focus", *_NO_PICTURE, optional=True),
+    "focus_blind": Finding("focus", *_BLIND, optional=True),
     "no_edges": Finding("focus", *_LAY_CARDS, optional=True),
-    "blurred": Finding(
+    "blur": Finding(
         "focus", "The picture is blurred.", "Wipe the lens, and turn its ring until the corners of cards are sharp."
     ),
     "card_size": Finding("card_size", "Pieces are %(width)d pixels wide."),
     "size_unseen": Finding("card_size", *_NO_PICTURE, optional=True),
+    "size_blind": Finding("card_size", *_BLIND, optional=True),
     "no_cards": Finding("card_size", *_LAY_CARDS, optional=True),
     "too_far": Finding(
         "card_size",

@@ -22,6 +22,7 @@ from hardware.devices import Devices
 from vision.bench import full_table
 from vision.pixels import scaled
 from vision.render.film import Look, frames
+from vision.scene import Scene
 from vision.tracker import Tracker
 
 NO_PROP = {"prop": {"port": "none"}}
@@ -64,6 +65,24 @@ def test_each_fault_of_the_picture_names_its_remedy(tmp_path, table, spoil, reme
     failed = {name for name in ("camera", "light", "focus", "card_size") if found[name]["state"] == "failed"}
     assert failed == set(remedies)
     assert all(remedy in found[name]["remedy"] for name, remedy in remedies.items())
+
+
+@pytest.mark.parametrize(
+    ("trouble", "check", "remedy"),
+    [
+        ("shaking", "camera", "Tighten its arm"),
+        ("flicker", "light", "another lamp"),
+        ("darkness", "light", "Add a lamp"),
+        ("glare", "light", "Move the lamp"),
+        ("blur", "focus", "Wipe the lens"),
+    ],
+)
+def test_what_blinds_the_tracker_fails_its_check_and_asks_for_no_cards(tmp_path, trouble, check, remedy):
+    sight = Sight(np.full((720, 1280, 3), 90, np.uint8), Scene(0, (1280, 720), (), troubles=(trouble,)))
+    found = [lines(tmp_path, sight)[name] for name in ("camera", "light", "focus", "card_size")]
+    assert [line["check"] for line in found if line["state"] == "failed"] == [check]
+    assert any(remedy in line["remedy"] for line in found)
+    assert not any("Lay a few cards" in line["remedy"] for line in found)
 
 
 @pytest.mark.parametrize(
