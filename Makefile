@@ -47,12 +47,7 @@ browser: tests/web/node_modules
 accept: export COMPANION = $(abspath $(BIN))/companion
 accept: .venv/has-test emulator browser
 	$(APT) $(DECKS) $(UNSEEN_FONTS) $(SCRATCH_SYSTEMS)
-	$(BIN)/python $(SHARED)/score cards $(SHARED)/photos/cards --at-least 0.99
-	$(BIN)/python $(SHARED)/score dice $(SHARED)/photos/dice --at-least 0.97
-	$(BIN)/companion bench
-	$(BIN)/python $(SHARED)/score films $(SHARED)/recordings/defuse-worked-example.mp4
-	$(BIN)/python $(SHARED)/score films $(SHARED)/recordings/explosiv-round.mp4
-	SHARED=$(SHARED) $(BIN)/pytest -m accept -v -rP
+	SHARED=$(SHARED) $(BIN)/pytest -m accept -v -rP $(ARGS)
 
 # The lessons and seeds behind vision/weights. A reader learns from its finder's mistakes, so it comes after.
 train: TRAIN = $(BIN)/python -m vision.training

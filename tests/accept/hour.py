@@ -1,24 +1,47 @@
-"""Runs the whole server on one film of a bomb, again and again, on the film's clock. Prints its memory after each."""
+"""Runs the whole server on one film of a bomb, again and again, on the film's clock. Prints its memory after each.
+
+Memory is the sum of each process's resident set (RSS), so a library that they share counts twice.
+"""
 
 import json
+import os
 import sys
 import threading
 import time
 import uuid
+from contextlib import suppress
 from http.client import HTTPConnection
+from itertools import islice
 from pathlib import Path
 from queue import Queue
 
 import companion.cli  # noqa: F401 (all that `companion serve` loads)
+from companion.records import PI
 from companion.serve import running
 from companion.service import Service
 from companion.settings import Settings
 from vision.camera.sources import film
 
 
-def megabytes(name):
-    line = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith(name))
-    return int(line.split()[1]) * 1024 / 10**6
+def status(process):
+    lines = (process / "status").read_text().splitlines()
+    return {name: value.strip() for name, _, value in (line.partition(":") for line in lines)}
+
+
+def family(pid):
+    """The status of a process, and of all that it has started."""
+    found = [status(Path(f"/proc/{pid}"))]
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):  # it has ended meanwhile
+            if status(process)["PPid"] == str(pid):
+                found += family(process.name)
+    return found
+
+
+def memory():
+    statuses = family(os.getpid())
+    now, peak = (sum(int(each[name].split()[0]) for each in statuses) * 1024 / 10**6 for name in ("VmRSS", "VmHWM"))
+    return {"now": now, "peak": peak, "processes": len(statuses)}
 
 
 def watch_page(port, path, token):
@@ -43,6 +66,15 @@ def play(path, data, seconds):
         while (frame := frames.get()) is not None:
             yield frame
 
+    def roll(shots):
+        began = now[0]
+        for number, (t, frame) in enumerate(shots):
+            now[0] = began + t + 0.1
+            frames.put(frame)
+            assert seen.acquire(timeout=60)
+            if number == 10:
+                tap(None, "play", move={"type": "begin"})
+
     with running(Settings(port=0), data, camera) as table:
         service = table.service
         tokens = [service.join(service.view(None)["code"]) for _ in range(4)]
@@ -50,17 +82,17 @@ def play(path, data, seconds):
             tap(token, "arrive", name=f"Player {number}", sit=True)
             watch_page(table.port, "/phone/stream", token)
         watch_page(table.port, "/kiosk/stream", "")
-        while (began := now[0]) < seconds:
+        # The film's code is a person's, so the bot sits for a bomb of its own. Its process then stays.
+        tap(None, "start", game="defuse", options={"expert": PI})
+        roll(islice(film(path), 20))
+        tap(None, "play", move={"type": "abandon"})
+        tap(None, "lobby")
+        while now[0] < seconds:
             tap(None, "start", game="defuse", options={"expert": 1, "dealer": "expert"})
             tap(tokens[0], "play", move={"type": "code", "suits": list("DSHC")})
-            for number, (t, frame) in enumerate(film(path)):
-                now[0] = began + t + 0.1
-                frames.put(frame)
-                assert seen.acquire(timeout=60)
-                if number == 10:
-                    tap(None, "play", move={"type": "begin"})
+            roll(film(path))
             outcome = service.view(None)["game"]["ending"]["outcome"]
-            print(json.dumps({"t": now[0], "now": megabytes("VmRSS"), "peak": megabytes("VmHWM"), "outcome": outcome}))
+            print(json.dumps({"t": now[0], "outcome": outcome} | memory()))
             tap(None, "lobby")
         frames.put(None)
 

@@ -1,4 +1,4 @@
-"""The whole server's memory."""
+"""The memory of the whole server and its bot, in a rough room."""
 
 import json
 import subprocess
@@ -11,6 +11,7 @@ import pytest
 from tests.bombs import worked_example
 from tests.teaching import dutch_deck, teach_deck
 from vision.render.film import Look, save
+from vision.render.room import Room
 from vision.teach.store import TAUGHT_FILE, Taught
 
 pytestmark = pytest.mark.accept
@@ -18,7 +19,8 @@ pytestmark = pytest.mark.accept
 
 def test_an_hour_of_film_stays_under_300_mb_and_does_not_grow(tmp_path):
     players = worked_example()
-    save(players.film, Look(5), tmp_path / "bomb.mp4")
+    players.rest_hands(fidget=30)
+    save(players.film, Look(5, room=Room(("tremble", "flicker", "shadow"), 5)), tmp_path / "bomb.mp4")
     with closing(Taught(tmp_path / TAUGHT_FILE)) as taught:
         teach_deck(taught, dutch_deck)
     command = [sys.executable, "-m", "tests.accept.hour", tmp_path / "bomb.mp4", tmp_path, "3600"]
@@ -26,5 +28,6 @@ def test_an_hour_of_film_stays_under_300_mb_and_does_not_grow(tmp_path):
     early, late = (median(bomb["now"] for bomb in bombs if t < bomb["t"] < t + 600) for t in (600, 3000))
     print(f"{len(bombs)} bombs; {early:.0f} MB early, {late:.0f} MB late, {bombs[-1]['peak']:.0f} MB at most")
     assert {bomb["outcome"] for bomb in bombs} == {"defused"}
+    assert bombs[-1]["processes"] >= 2
     assert bombs[-1]["peak"] < 300
     assert late < 1.02 * early

@@ -1,21 +1,20 @@
 """What the shared score prints but does not demand, and what it does not measure."""
 
 import json
-import os
 import subprocess
 from collections import Counter
 from functools import cache
-from pathlib import Path
 
 import cv2
 import pytest
 
+from tests.accept.given import SHARED
 from tests.server import COMMAND
 from vision.scene import SURE
 
 pytestmark = pytest.mark.accept
 
-PHOTOS = Path(os.environ.get("SHARED", "../shared")) / "photos"
+PHOTOS = SHARED / "photos"
 UNSCORED = {"logo-face", "ornate-numerals", "stretched"}  # as in the score
 
 

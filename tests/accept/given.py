@@ -1,0 +1,11 @@
+"""What the environment tells the long checks."""
+
+import os
+import shlex
+from pathlib import Path
+
+from tests.server import COMMAND
+
+SHARED = Path(os.environ.get("SHARED", "../shared"))
+COMPANION = shlex.split(os.environ.get("COMPANION", "")) or COMMAND
+ROOM_SEED = int(os.environ.get("ROOM_SEED", 9001))  # the first of several. Tune on others

@@ -1,0 +1,50 @@
+"""A thousand moves of Defuse! and Explosiv in living rooms, with decks that training never saw."""
+
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import count
+from multiprocessing import get_context
+from statistics import median
+
+import pytest
+
+from tests.accept.evenings import game_of, in_words, play
+from tests.accept.given import ROOM_SEED
+
+pytestmark = pytest.mark.accept
+
+
+def seeds_for(moves):
+    for seed in count(1000 * ROOM_SEED):
+        yield seed
+        moves -= len(game_of(seed)[0].moves)
+        if moves <= 0:
+            return
+
+
+def played(moves, slowness=0):
+    seeds = list(seeds_for(moves))
+    with ProcessPoolExecutor(2, get_context("spawn")) as workers:
+        games = list(workers.map(partial(play, slowness=slowness), seeds))
+    print(*map(in_words, seeds, games), sep="\n")
+    moves = sum(marks.moves for marks in games)
+    wrong, missed, asked, delays = (
+        [each for marks in games for each in getattr(marks, kind)] for kind in ("wrong", "missed", "asked", "delays")
+    )
+    print(f"{len(games)} games, {moves} moves: {len(wrong)} wrong, {len(missed)} missed, {len(asked)} asked")
+    print(f"verdicts after {median(delays):.2f} s, at worst {max(delays):.2f} s")
+    return wrong, (len(missed) + len(asked)) / moves, delays
+
+
+def test_a_thousand_moves_get_no_wrong_verdict_and_few_need_a_tap():
+    wrong, share_tapped, delays = played(1000)
+    assert wrong == []
+    assert share_tapped <= 0.02
+    assert median(delays) <= 0.5
+
+
+def test_a_machine_eight_times_slower_is_right_within_a_second_and_a_half():
+    wrong, share_tapped, delays = played(200, slowness=8)
+    assert wrong == []
+    assert share_tapped <= 0.02
+    assert max(delays) <= 1.5
