@@ -14,7 +14,7 @@ from vision.render.table import CARD_WIDTH
 from vision.scene import Array
 
 PEOPLE = 4
-LIFT, SHADOW = 12, 0.25
+LIFT, SHADOW, LIGHT = 12, 0.25, 0.9
 # How far each finger is stretched, from the first to the thumb, as a hand drums on the table.
 DRUMMING = (1, 1, 1, 1, 1), (1, 1, 0.85, 0.6, 1), (0.9, 0.65, 0.6, 0.85, 0.9), (0.6, 0.85, 1, 1, 0.8)
 
@@ -46,7 +46,7 @@ def _cut_out(sprite: Array, degrees: float, zoom: float) -> Cutout:
     cover = cv2.warpAffine(sprite[..., 3].copy(), matrix, size)
     shade = cv2.blur(np.roll(cover, (lift // 2, lift // 2), (0, 1)), (2 * lift + 1, 2 * lift + 1))
     clear = cv2.multiply(255 - cover, 255 - cv2.convertScaleAbs(shade, alpha=SHADOW), scale=1 / 255)
-    colour = cv2.multiply(sprite[..., :3], cv2.merge([sprite[..., 3]] * 3), scale=1 / 255)
+    colour = cv2.multiply(sprite[..., :3], cv2.merge([sprite[..., 3]] * 3), scale=LIGHT / 255)
     return Cutout(cv2.warpAffine(colour, matrix, size), cv2.merge([clear] * 3), complex(*grip))
 
 

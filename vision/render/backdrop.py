@@ -36,12 +36,12 @@ def projected(at: complex, lens: Array) -> complex:
 
 
 class Backdrop:
-    """A lens is a homography from the bare cloth to the picture."""
+    """A lens is a homography from the bare cloth to the picture. `light` has a gain for each of the picture's bytes."""
 
-    def __init__(self, bare: Array, deck: Deck, dice: Sequence[Thrown], seed: int, size: tuple[int, int]) -> None:
-        self._bare, self._deck, self._dice, self._seed = bare, deck, dice, seed
+    def __init__(self, bare: Array, deck: Deck, dice: Sequence[Thrown], seed: int, light: Array) -> None:
+        self._bare, self._deck, self._dice, self._seed, self._light = bare, deck, dice, seed, light
         self._table = bare.copy()
-        self._picture = np.zeros((size[1], size[0], 3), np.uint8)
+        self._picture: Array = np.zeros(light.shape, np.uint8)
         self._cards: list[Card] = []
         self._lens = np.zeros((3, 3))
         self._lay(np.s_[0 : bare.shape[0], 0 : bare.shape[1]])
@@ -77,4 +77,5 @@ class Backdrop:
         local = np.array([[1, 0, SEAM - box[1].start], [0, 1, SEAM - box[0].start], [0, 0, 1]]) @ self._lens
         size = patch.shape[1] + 2 * SEAM, patch.shape[0] + 2 * SEAM
         sharp = cv2.warpPerspective(self._table, local, size, borderMode=cv2.BORDER_REPLICATE)
-        patch[:] = cv2.GaussianBlur(sharp, (3, 3), 0.7)[SEAM:-SEAM, SEAM:-SEAM]
+        soft = cv2.GaussianBlur(sharp, (3, 3), 0.7)[SEAM:-SEAM, SEAM:-SEAM]
+        patch[:] = cv2.multiply(soft, self._light[box], dtype=cv2.CV_8U)

@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.render.arms import DRUMMING, PEOPLE, Arms
+from vision.render.arms import DRUMMING, LIGHT, PEOPLE, Arms
 from vision.render.backdrop import INSET, MARGIN, Backdrop, projected
 from vision.render.cloth import cloth, noise
 from vision.render.dice import Thrown
@@ -171,19 +171,19 @@ def frames(film: Film, look: Look, times: Iterable[float] = ()) -> Iterator[Arra
     rng = np.random.default_rng(look.seed)
     bare = cloth(rng, SIZE[0] + 2 * MARGIN, SIZE[1] + 2 * MARGIN, look.surface)
     arms = Arms(rng, look.zoom)
-    light = cv2.merge([cv2.convertScaleAbs(0.9 + 0.04 * noise(rng, *look.size, 900, 900), alpha=200)] * 3)
+    light = cv2.merge([LIGHT + 0.04 * noise(rng, *look.size, 900, 900)] * 3)
     grains = [_grain(rng, look.size) for _ in range(3)]
     spare = round(SPARE * max(look.size)) if look.room.sways else 0
     size = look.size[0] + 2 * spare, look.size[1] + 2 * spare
-    backdrop = Backdrop(bare, look.deck, film.dice, look.seed, size)
+    light = cv2.copyMakeBorder(light, spare, spare, spare, spare, cv2.BORDER_REPLICATE)
+    backdrop = Backdrop(bare, look.deck, film.dice, look.seed, light)
     for number, t in enumerate(times or film.times(look.fps)):
         lens = _lens(look, size, *film.bumped(t))
         picture = backdrop.picture(film.lying(t), lens)
         _reach_in(picture, film, t, arms, lens, look.degrees)
         frame = look.room.show(picture, t, spare)
         lamp = float(np.interp(t, [when for when, _ in film.lamps], [level for _, level in film.lamps]))
-        cv2.multiply(frame, light, frame, scale=lamp / 200)
-        yield cv2.addWeighted(frame, 1, grains[number % len(grains)], 1, -128)
+        yield cv2.addWeighted(frame, lamp, grains[number % len(grains)], 1, -128)
 
 
 def save(film: Film, look: Look, path: Path) -> None:
