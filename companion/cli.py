@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import click
@@ -16,12 +17,14 @@ from companion.simulate import simulate
 from companion.workshop import hardware
 from hardware.firmware import FirmwareError
 from vision.bench import MisreadError, measure
+from vision.camera.film_writer import FilmWriter
 from vision.camera.photo_files import UnreadableError, load_photo, photos_in
-from vision.camera.sources import film
-from vision.read.annotate import annotated
+from vision.camera.sources import film, frame_rate
+from vision.read.annotate import annotated, tracked
 from vision.read.photos import read_photo
 from vision.teach.store import TaughtError
 from vision.track.rolls import Rolls
+from vision.track.tracker import Tracker
 
 taught_option = click.option("--data", type=FILE, help="A table's data folder, for the pieces taught there.")
 
@@ -73,6 +76,27 @@ def rolls(path: Path, data: Path | None, as_json: bool) -> None:
         if dice := reports.dice(watcher.look(frame, t)):
             line = {"dice": dice, "t": round(t, 2)}
             click.echo(json.dumps(line) if as_json else f"{t:6.1f} s  {reports.dice_in_words(dice)}")
+
+
+@companion.command()
+@click.argument("path", metavar="FILM", type=FILE)
+@click.option(
+    "--annotate", metavar="OUT", type=FILE, help="Write the film there (.mp4 or .avi), with its tracks drawn."
+)
+@taught_option
+@json_option
+def follow(path: Path, annotate: Path | None, data: Path | None, as_json: bool) -> None:
+    """Follow the cards and dice in a film as a game would, and say whenever they change."""
+    memory, told = taught_memory(data), None
+    tracker = Tracker(lambda: memory)
+    with closing(FilmWriter(annotate, frame_rate(path))) if annotate else nullcontext() as writer:
+        for t, frame in film(path):
+            scene = tracker.look(frame, t)
+            if writer:
+                writer.write(tracked(frame, scene))
+            if (belief := reports.belief(scene)) != told:
+                told, line = belief, {"t": round(t, 3)} | belief
+                click.echo(json.dumps(line) if as_json else f"{t:6.1f} s  {reports.pieces_in_words(line)}")
 
 
 @companion.command()

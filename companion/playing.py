@@ -17,7 +17,7 @@ from companion.games.fuse.deck import load_deck
 from companion.options import FILE, data_option, json_option, own_data_option, paper_option, taught_memory
 from companion.records import InputError
 from vision.camera.sources import film
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 
 # Each game's own flags. `watch` needs the first.
 FLAGS = {

@@ -15,8 +15,8 @@ from companion.game import View
 from companion.journal import StoredEntry, StoredGame
 from companion.records import InputError
 from vision.camera.sources import Camera, Frames
-from vision.motion import Motion
 from vision.scene import Array
+from vision.track.glance import Glance
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class Recorder:
         self._header: View | None = {"version": VERSION, "rendered": rendered}
         self._lock = threading.Lock()
         self._room = MOST_BYTES
-        self._motion: Motion | None = None
+        self._glance = Glance()
         self._frames, self._jpeg = 0, b""
 
     def filming(self, camera: Camera) -> Camera:
@@ -55,9 +55,8 @@ class Recorder:
 
     def saw(self, frame: Array) -> None:
         """A frame in which nothing stirs is noted, but shares the file of the one before."""
-        self._motion = self._motion or Motion(frame)
         new = b""
-        if self._room > 0 and self._motion.stirs(frame, self._now()):
+        if self._room > 0 and self._glance.stirs(frame, self._now()):
             jpeg = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, self._quality])[1].tobytes()
             if jpeg != self._jpeg:
                 self._frames, self._jpeg, new = self._frames + 1, jpeg, jpeg

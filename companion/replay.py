@@ -17,8 +17,8 @@ from companion.recorder import INDEX, VERSION
 from companion.records import InputError, Record, RefusalError
 from companion.referee import Referee
 from vision.camera.photo_files import load_photo
-from vision.lookout import Lookout
 from vision.teach.store import Taught
+from vision.track.tracker import Tracker
 
 LARGEST_INDEX = 100 * 10**6  # two days of frames
 
@@ -107,7 +107,7 @@ def replay(folder: Path) -> Iterator[Replayed]:
     games = {name: game(None) for name, game in GAMES.items()}
     t, untaught, load = 0.0, Taught(), lru_cache(1)(load_photo)
     referee = Referee(Journal(), games, lambda: t)
-    lookout = Lookout(lambda: untaught.memory_for(referee.box()), lambda: referee.sought())
+    tracker = Tracker(lambda: untaught.memory_for(referee.box()), lambda: referee.sought())
     stored: StoredGame | None = None
 
     def played() -> Match:
@@ -117,7 +117,7 @@ def replay(folder: Path) -> Iterator[Replayed]:
     for line in _lines(folder / INDEX, games):
         if line.frame:
             t = line.t
-            referee.see(lookout.look(load(folder / line.frame), t))
+            referee.see(tracker.look(load(folder / line.frame), t))
         elif stored and line.entry and line.of == stored.id:
             _tap_again(referee, played(), line.entry)
         elif line.game:

@@ -10,7 +10,8 @@ import cv2
 from companion.game import View
 from companion.records import InputError
 from vision.read.photos import Reading
-from vision.scene import SURE, Array, Die, Piece
+from vision.read.piles import one_of_each_pile
+from vision.scene import SURE, Array, Die, Piece, Scene
 
 WORK = {
     "decode_ms": "Decoding a 1080p JPEG",
@@ -48,6 +49,17 @@ def photo(path: Path, reading: Reading) -> View:
     }
 
 
+def belief(scene: Scene) -> View:
+    """What lies on the table, covered or not."""
+    pieces = sorted((*scene.pieces, *scene.hidden_pieces), key=lambda piece: piece.id)
+    lying = sorted((*scene.dice, *scene.hidden_dice), key=lambda die: die.id)
+    return {
+        "cards": [{"id": card.id, "card": card.card, "confidence": card.confidence} for card in pieces if card.card],
+        "backs": len(one_of_each_pile([piece for piece in pieces if not piece.face_up])),
+        "dice": [{"id": d.id, "value": d.value, "colour": d.colour, "confidence": d.confidence} for d in lying],
+    }
+
+
 def _doubt(piece: View) -> str:
     return "" if piece["confidence"] >= SURE else "?"
 
@@ -56,9 +68,13 @@ def dice_in_words(read: list[View]) -> str:
     return ", ".join(f"{die['colour']} {die['value']}{_doubt(die)}" for die in read) or "no dice"
 
 
-def photo_in_words(line: View) -> str:
+def pieces_in_words(line: View) -> str:
     cards = " ".join(card["card"] + _doubt(card) for card in line["cards"]) or "no cards"
-    return f"{line['file']}: {cards}; {line['backs']} face down; {dice_in_words(line['dice'])}"
+    return f"{cards}; {line['backs']} face down; {dice_in_words(line['dice'])}"
+
+
+def photo_in_words(line: View) -> str:
+    return f"{line['file']}: {pieces_in_words(line)}"
 
 
 def _in_words(value: object) -> str:

@@ -27,10 +27,10 @@ from companion.tryout import Tryout
 from hardware import power
 from hardware.panel import Panel, Press
 from vision.camera.simulated import SimulatedTable
-from vision.lookout import WIRE_TILES
 from vision.scene import Array, Scene
 from vision.teach.store import Taught
 from vision.track.feed import Feed
+from vision.track.tracker import WIRE_TILES
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")

@@ -5,7 +5,7 @@ import re
 import subprocess
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -36,8 +36,7 @@ from vision.render.cloth import cloth
 from vision.render.stage import centre_of, lay, placing
 from vision.render.table import Card, draw_cards
 from vision.scene import SURE
-from vision.tile_tracker import TileTracker
-from vision.tracker import Tracker
+from vision.track.tracker import WIRE_TILES, Tracker
 
 ROOT = Path(__file__).parents[1]
 each_game = pytest.mark.parametrize("name", GAMES)
@@ -135,7 +134,8 @@ def a_tile(shift=0):
 
 
 SIGHTS = pytest.mark.parametrize(
-    ("tracker", "draw", "name"), [(Tracker, a_card, "QD"), (TileTracker, a_tile, "tile 7")]
+    ("tracker", "draw", "name"),
+    [(Tracker, a_card, "QD"), (partial(Tracker, sought=lambda: WIRE_TILES), a_tile, "tile 7")],
 )
 
 

@@ -15,7 +15,7 @@ from vision.render.film import FAR, NEAR, Film, Look, frames
 from vision.render.room import Room
 from vision.render.table import Card
 from vision.scene import CARDS, SURE, Array, Scene
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 
 LOOK = Look(seed=1, surface="wood")
 ROUGH = replace(LOOK, fps=15, room=Room(("tremble", "flicker", "shadow"), seed=1))

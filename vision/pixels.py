@@ -5,7 +5,9 @@ import math
 import cv2
 import numpy as np
 
-from vision.scene import Array
+from vision.scene import Array, Motion
+
+ASKEW = 1.5  # pixels by which a part's corners may be out of place, to save turning it
 
 
 def resized(image: Array, width: float, height: float) -> Array:
@@ -28,22 +30,47 @@ def handy(zoom: float) -> float:
     return halving if 0.85 < halving / zoom < 1.15 else zoom
 
 
+def _matrix(motion: Motion) -> Array:
+    turn, shift = complex(motion.turn), complex(motion.shift)
+    return np.array([(turn.real, -turn.imag, shift.real), (turn.imag, turn.real, shift.imag)])
+
+
+def warped(image: Array, source: Motion, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE) -> Array:
+    """`source` takes each pixel of the result to its place in the image."""
+    return cv2.warpAffine(
+        image, _matrix(source), size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=border
+    )
+
+
+def grown(mask: Array, by: int = 1) -> Array:
+    return cv2.dilate(mask.astype(np.uint8), np.ones((2 * by + 1,) * 2, np.uint8)).view(bool)
+
+
 class Pyramid:
-    """A picture and its halves, each made once however many nets look at it."""
+    """A picture and its halves, each made once however many nets look at it.
+
+    `part` and `close_up` take places on the table, which `motion` puts into the picture.
+    """
 
     def __init__(self, image: Array, *halves: Array) -> None:
-        self.image = image
+        self.image, self.motion = image, Motion()
         self._levels = [image, *halves]
 
     def part(self, low: complex, high: complex) -> tuple["Pyramid", complex]:
         """At least the box between two corners, as far as it is in the picture, and where that begins."""
+        if abs((self.motion.turn - 1) * (high - low)) > 2 * ASKEW:
+            size = max(8, round((high - low).real)), max(8, round((high - low).imag))
+            return Pyramid(warped(self.image, self.motion.after(Motion(1, low)), size)), low
+        middle = (low + high) / 2
+        shift = self.motion(middle) - middle
+        low, high = low + shift, high + shift
         height, width = self.image.shape[:2]
         left, top = (
             int(min(max(0, c), max(0, side - 8))) // 8 * 8 for c, side in ((low.real, width), (low.imag, height))
         )
         right, bottom = (max(start + 8, math.ceil(c / 8) * 8) for c, start in ((high.real, left), (high.imag, top)))
         levels = (level[top >> n : bottom >> n, left >> n : right >> n] for n, level in enumerate(self._levels[:4]))
-        return Pyramid(*levels), complex(left, top)
+        return Pyramid(*levels), complex(left, top) - shift
 
     def level(self, zoom: float) -> tuple[Array, float]:
         """The smallest half that has at least this zoom, and its own zoom."""
@@ -56,7 +83,12 @@ class Pyramid:
     def close_up(self, at: complex, span: complex, pixels: float) -> tuple[Array, complex, complex]:
         """The smallest half in which `span` is at least so many pixels long, and the place and span in it."""
         level, zoom = self.level(pixels / abs(span))
-        return level, (at + 0.5 + 0.5j) * zoom - 0.5 - 0.5j, span * zoom
+        return level, (self.motion(at) + 0.5 + 0.5j) * zoom - 0.5 - 0.5j, span * self.motion.turn * zoom
+
+    def cut(self, at: complex, step: complex, size: tuple[int, int]) -> Array:
+        """The table around a place. `step` leads from one pixel of the result to the next on its right."""
+        level, at, step = self.close_up(at, step, 0.9)
+        return warped(level, Motion(step, at - step * complex(size[0] - 1, size[1] - 1) / 2), size)
 
     def scaled(self, zoom: float) -> Array:
         level, own = self.level(zoom)

@@ -12,6 +12,7 @@ from typing import Any, Literal
 from numpy.typing import NDArray
 
 Array = NDArray[Any]  # pictures are BGR or BGRA bytes; OpenCV's own stubs name no narrower type
+Guess = tuple[complex, complex, float]  # where a thing is, its size and angle, and the chance that it is there
 Trouble = Literal["shaking", "flicker", "blur", "darkness", "glare"]
 
 RANKS = "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"
@@ -54,6 +55,7 @@ class Piece:
     landed: float = 0  # when it last moved
     glimpses: tuple[Array, ...] = field(default=(), compare=False, repr=False)  # its indices, as they were read
     marks: tuple[complex, ...] = field(default=(), compare=False, repr=False)  # and where they lie
+    guesses: tuple[Guess, ...] = field(default=(), compare=False, repr=False)  # to read it again by
     taken: tuple[bool, ...] | None = None  # of a mat that lies open: whether something stands on each mark
     id: int = 0  # of its track. Ids die with the process, so the journal never holds one
     arrived: bool = False  # its place had been seen without it, so it did not lie there all along
@@ -65,6 +67,11 @@ class Piece:
     @property
     def confidence(self) -> float:
         return self.readings[0][1] if self.readings else 0
+
+    @property
+    def sides(self) -> tuple[complex, complex]:
+        """Along it and across it."""
+        return self.axis * self.length, self.axis * self.width * 1j
 
     @property
     def degrees(self) -> float:
@@ -80,7 +87,9 @@ class Piece:
         return abs(offset.real) < self.length / 2 + margin and abs(offset.imag) < self.width / 2 + margin
 
     def shifted(self, by: complex) -> "Piece":
-        return replace(self, at=self.at + by, marks=tuple(mark + by for mark in self.marks))
+        marks = tuple(mark + by for mark in self.marks)
+        guesses = tuple((at + by, size, chance) for at, size, chance in self.guesses)
+        return replace(self, at=self.at + by, marks=marks, guesses=guesses)
 
     @property
     def corners(self) -> list[complex]:
@@ -106,12 +115,28 @@ class Die:
     glimpses: tuple[Array, ...] = field(default=(), compare=False, repr=False)
     chances: Array | None = field(default=None, compare=False, repr=False)  # for each of `COLOURS`, of each value
     side: Side | None = field(default=None, compare=False, repr=False)
+    spotted: float = field(default=1, compare=False, repr=False)  # how sure the spotter was
     id: int = 0
     arrived: bool = False
 
     @property
     def corners(self) -> list[complex]:
         return [self.at + self.edge * (0.5 + 0.5j) * 1j**quarter for quarter in range(4)]
+
+    @property
+    def readings(self) -> tuple[tuple[str, float], ...]:
+        return ((f"{self.colour} {self.value}", self.confidence),)
+
+    @property
+    def sides(self) -> tuple[complex, complex]:
+        return self.edge, self.edge * 1j
+
+    def holds(self, at: complex) -> bool:
+        offset = (at - self.at) / self.edge
+        return max(abs(offset.real), abs(offset.imag)) < 0.5
+
+    def shifted(self, by: complex) -> "Die":
+        return replace(self, at=self.at + by)
 
     def is_posed_as(self, other: "Die", edges: float = 0.25) -> bool:
         in_place = abs(self.at - other.at) < edges * abs(self.edge)

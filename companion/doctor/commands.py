@@ -27,7 +27,7 @@ from hardware.devices import connected
 from hardware.panel import Panel
 from vision.camera.photo_files import UnreadableError
 from vision.camera.sources import FPS, camera
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 
 WARM_UP = 20  # frames, in which a camera finds its exposure
 FEWEST_LOOKS, MOST_LOOKS = 8, 6 * FPS  # the tracker takes some seconds to say why it sees nothing

@@ -22,7 +22,7 @@ from vision.camera import sources
 from vision.render.cloth import KINDS
 from vision.render.film import FPS, Look, frames
 from vision.render.room import Room
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 from vision.training import sheets
 
 

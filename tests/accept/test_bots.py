@@ -20,7 +20,7 @@ from companion.thinker import Thinker
 from tests.bombs import worked_example
 from tests.web.site import Site
 from vision.render.film import Look, frames
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 
 pytestmark = pytest.mark.accept
 SEED = os.environ.get("BOTS_SEED", "2027")

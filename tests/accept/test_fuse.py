@@ -84,7 +84,7 @@ def test_stacks_over_many_games_on_traces():
     for seed in range(FIRST_SEED, FIRST_SEED + 24):
         game = Game(seed, (1, 1, 2)[seed % 3], slips=2)
         tracer = Tracer(game, seed, camera_on(game, seed, makes.STYLES[seed // 3 % 3]))
-        watched = watch(game, tracer, fps=3, lookout=tracer)
+        watched = watch(game, tracer, fps=3, tracker=tracer)
         delays += watched.delays(tracer)
         alarms.append(len(watched.false_alarms))
     print(f"{delays.count(np.inf)} of {len(delays)} wrong dice missed; false alarms in each game: {alarms}")

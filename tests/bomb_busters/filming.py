@@ -15,13 +15,13 @@ from companion.journal import Journal
 from companion.referee import Referee
 from tests.bomb_busters.acting import CONFIRMED, PITCH, WIDTH
 from tests.fuse.filming import MIDDLE, SIZE, Sprite
-from vision.lookout import WIRE_TILES, Lookout
 from vision.pixels import resized
 from vision.read.corrections import NOTHING
 from vision.render import art, hand, tiles
 from vision.render.cloth import cloth, noise
 from vision.render.stage import centre_of, lay, placing
 from vision.scene import Piece, Scene
+from vision.track.tracker import WIRE_TILES, Tracker
 
 PRINTED = tiles.Design()
 # As rulings.md 3.7 describes the box: near black, with a teal wire.
@@ -60,7 +60,7 @@ class Camera(Tracer):
         self.light = (255 * light[..., None] * (1 - 2 * warmth, 1 - warmth, 1)).clip(0, 255).astype(np.uint8)
         self.grains = [(3 * rng.standard_normal((*SIZE[::-1], 3), np.float32)).astype(np.int8) for _ in range(3)]
         self._arm, self._sprite, self._laid = cache(self._arm), cache(self._sprite), (None, None)
-        self._lookout = Lookout(lambda: memory, lambda: WIRE_TILES)
+        self._tracker = Tracker(lambda: memory, lambda: WIRE_TILES)
 
     def _lay(self, ground, picture, at, down, to=None):
         at, degrees = to or self.lens(at), math.degrees(cmath.phase(down * self.turn / 1j))
@@ -96,7 +96,7 @@ class Camera(Tracer):
         return cv2.add(frame, self.grains[round(t * 30) % 3], dtype=cv2.CV_8U)
 
     def scene(self, t):
-        return self._lookout.look(self.frame(t), t)
+        return self._tracker.look(self.frame(t), t)
 
 
 def gist(steps):

@@ -23,7 +23,7 @@ from vision.bench import full_table
 from vision.pixels import scaled
 from vision.render.film import Look, frames
 from vision.scene import Scene
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 
 NO_PROP = {"prop": {"port": "none"}}
 

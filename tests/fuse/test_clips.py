@@ -11,7 +11,7 @@ from companion.games.fuse import prints
 from tests.fuse.acting import Game
 from tests.fuse.filming import Camera
 from tests.fuse.watching import settled, watch
-from vision.mats.tracker import MatTracker
+from vision.track.tracker import Tracker
 
 
 @pytest.mark.parametrize(("seed", "players", "style"), [(34, 2, "pips"), (36, 5, "numerals")])
@@ -66,7 +66,8 @@ def test_every_card_is_known_under_its_dice_and_so_are_the_spaces_that_are_taken
 )
 def test_no_card_goes_and_no_die_comes_with(table, change):
     game, frame = table
-    tracker = MatTracker(prints.coded(game.bombs))
+    deck = prints.coded(game.bombs)
+    tracker = Tracker(sought=lambda: deck)
     *_, before = (tracker.look(frame, look / 10) for look in range(8))
     *_, after = (tracker.look(change(frame), 1 + look / 10) for look in range(10))
     assert cards(after) == cards(before)
@@ -79,7 +80,7 @@ def test_a_printed_numeral_that_was_taken_for_a_die_is_dropped_once_its_card_is_
     game = Game(7001, 1, until=0)
     frame = Camera(game, 7001).frame(0)
     deck, late = prints.coded(game.bombs), SimpleNamespace(find=lambda *_: [])
-    tracker = MatTracker(late)
+    tracker = Tracker(sought=lambda: late)
     *_, before = (tracker.look(frame, look / 10) for look in range(8))
     late.find = deck.find
     *_, after = (tracker.look(cv2.convertScaleAbs(frame, alpha=0.65), 1 + look / 10) for look in range(10))

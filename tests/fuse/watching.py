@@ -13,9 +13,8 @@ from companion.referee import Referee
 from companion.table import Table
 from companion.views import table_view
 from tests.fuse.acting import BEGIN
-from vision.lookout import Lookout
-from vision.mats.tracker import MatTracker
 from vision.read.corrections import NOTHING
+from vision.track.tracker import Tracker
 
 FPS = 30
 OUTLINE = [complex(x, y) for x in (-46, -23, 0, 23, 46) for y in (-30, 0, 30)]
@@ -87,19 +86,19 @@ class Watched:
         return [(round(t, 1), event) for t, event in (*flags, *clears, *self.told(m.BringBack))]
 
 
-def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None, lookout=None):
+def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None, tracker=None):
     """With `slowness`, the next frame is the newest one when a machine so much slower has finished this one."""
     now, ids = 0.0, game.setup.players
     fuse = fuse or Fuse(None)
     table = Table(Journal(), {"fuse": fuse}, lambda: now)
     referee, options = table.referee, game.setup.model_dump(include={"way", "level", "variants"}) | {"deck": deck}
     referee.start("fuse", options, dict.fromkeys(ids, ""), Random())
-    watched, lookout, told = Watched(game, referee), lookout or Lookout(lambda: NOTHING, referee.sought), 0
+    watched, tracker, told = Watched(game, referee), tracker or Tracker(lambda: NOTHING, referee.sought), 0
     while not watched.ship.outcome and now < (until or game.over + 6):
         t = int(now * FPS + 1e-6) / FPS
         frame = camera.frame(t)
         began = time.thread_time()
-        scene = lookout.look(frame, t)
+        scene = tracker.look(frame, t)
         if not watched.ship.begun and t >= BEGIN:
             now, later = BEGIN, now
             hands = sorted(watched.ship.hands.values(), key=lambda hand: list(map(set, game.deal.hands)).index({*hand}))
@@ -124,5 +123,5 @@ def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None
 
 def settled(deck, frame):
     """The scene once a still table has been searched all over."""
-    tracker = MatTracker(deck)
+    tracker = Tracker(sought=lambda: deck)
     return [tracker.look(frame, look / 10) for look in range(8)][-1]

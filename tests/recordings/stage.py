@@ -10,7 +10,7 @@ from companion.recorder import Recorder
 from tests.bombs import Players
 from tests.party import BEN, KIOSK, Party
 from vision.render.film import Look, frames
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 
 
 class Stage:

@@ -8,15 +8,14 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.pixels import Pyramid, scaled
-from vision.read.indices import find_indices, still_there
+from vision.pixels import scaled
 from vision.read.photos import Reading, read_photo
 from vision.render import art
 from vision.render.cloth import cloth
 from vision.render.film import NEAR, Film, Look, frames
 from vision.render.table import CARD_WIDTH, Card, draw_cards
 from vision.scene import CARDS, SUITS
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 
 ROW = [Card("QD", 500 + 400j), Card("10S", 750 + 400j, 90), Card("AC", 1000 + 400j, face_up=False)]
 
@@ -110,14 +109,3 @@ def test_a_fading_lamp_moves_nothing():
     tracker, image = Tracker(), table(ROW)
     scenes = [tracker.look(cv2.convertScaleAbs(image, alpha=1 - step / 20), step / 10) for step in range(14)]
     assert [(names(scene.pieces), scene.covered) for scene in scenes] == [(["10S", "QD", "back"], frozenset())] * 14
-
-
-def test_indices_are_found_again_only_where_their_cards_stayed():
-    cards = [Card(name, complex(150 + i % 8 * 220, 250 + i // 8 * 300)) for i, name in enumerate(CARDS[:16])]
-    indices = find_indices(Pyramid(table(cards)), [0.75])
-
-    def again(cards):
-        return {CARDS[index.likeliest] for index in still_there(Pyramid(table(cards)), indices)}
-
-    assert again(cards[::2]) == {card.name for card in cards[::2]}
-    assert again([replace(card, at=card.at + 40 + 30j) for card in cards]) == set()

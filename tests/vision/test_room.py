@@ -10,7 +10,7 @@ from vision.render.film import FAR, NEAR, Film, Look, frames
 from vision.render.room import CONDITIONS, Room
 from vision.render.table import CARD_WIDTH, SIZE, Card
 from vision.scene import SURE, Die
-from vision.tracker import Tracker
+from vision.track.tracker import Tracker
 
 MIDDLE = complex(*SIZE) / 2
 CARDS = [

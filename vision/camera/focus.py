@@ -24,3 +24,17 @@ def blur(frame: Array) -> float | None:
     slope = cv2.dilate(np.hypot(*np.gradient(grey)), around)
     spread = np.percentile(step[edges] / slope[edges], 25) / math.sqrt(2 * math.pi)
     return math.sqrt(max(0, float(spread) ** 2 - SMOOTHING**2))
+
+
+def spread(patches: Array) -> float:
+    """The same of a few small grey patches, which is quick enough for every frame. 0 if none has an edge."""
+    column = cv2.GaussianBlur(patches.reshape(-1, patches.shape[2]).astype(np.float32), (0, 0), SMOOTHING)
+    across, down = (cv2.Sobel(column, -1, *way, ksize=1, scale=0.5) for way in ((1, 0), (0, 1)))
+    inner = np.s_[:, 3:-3, 3:-3]  # clear of the seams between them
+    slopes = cv2.magnitude(across, down).reshape(patches.shape)[inner].max((1, 2))
+    steps = np.ptp(column.reshape(patches.shape)[inner], axis=(1, 2))
+    if steps.max() < LEAST_STEP / 2:
+        return 0
+    edges = steps > steps.max() / 2
+    spreads = np.sort(steps[edges] / slopes[edges]) / math.sqrt(2 * math.pi)
+    return math.sqrt(max(0.01, float(spreads[len(spreads) // 3]) ** 2 - SMOOTHING**2))

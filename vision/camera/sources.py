@@ -49,6 +49,16 @@ def _captured(capture: cv2.VideoCapture, failure: str) -> Frames:
         capture.release()
 
 
+def _rate(capture: cv2.VideoCapture) -> float:
+    return fps if (fps := capture.get(cv2.CAP_PROP_FPS)) > 0 else FPS
+
+
+def frame_rate(path: Path) -> float:
+    """Of a film, which must be one that can be played."""
+    next(film(path))
+    return _rate(_opened(path, cv2.CAP_FFMPEG))
+
+
 def film(path: Path) -> Iterator[tuple[float, Array]]:
     """Each frame with its time in seconds."""
     if not os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
@@ -56,12 +66,12 @@ def film(path: Path) -> Iterator[tuple[float, Array]]:
     capture = _opened(path, cv2.CAP_FFMPEG)
     if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_PIXELS:
         raise UnreadableError(f"{path} has frames of more than {MOST_PIXELS // 10**6} megapixels")
-    fps = capture.get(cv2.CAP_PROP_FPS)
+    fps = _rate(capture)
     t = -1.0
     for frame in _captured(capture, f"{path} is not a film that can be played; try MP4, AVI or WebM"):
         # Phones film at a varying rate, and raw streams carry no times at all.
         stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-        t = stamp if stamp > t else t + 1 / (fps if fps > 0 else FPS)
+        t = stamp if stamp > t else t + 1 / fps
         yield t, frame
 
 

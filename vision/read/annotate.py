@@ -1,23 +1,45 @@
-"""Draws what was read over a photograph."""
+"""Draws what was read over a photograph, or what is tracked over a frame."""
 
 import cv2
 import numpy as np
 
 from vision.read.photos import Reading
-from vision.scene import SURE, Array
+from vision.scene import SURE, Array, Die, Piece, Scene
 
-GREEN, AMBER, BLUE = (90, 230, 60), (0, 180, 255), (255, 200, 110)
+Colour = tuple[int, int, int]
+Mark = tuple[list[complex], complex, str, Colour]  # an outline, and where its words go
+
+GREEN, AMBER, BLUE, GREY = (90, 230, 60), (0, 180, 255), (255, 200, 110), (190, 190, 190)
+
+
+def _mark(thing: Piece | Die) -> Mark:
+    """Green is sure, amber would be asked about, and blue is face down."""
+    colour = GREEN if thing.confidence >= SURE else AMBER
+    if isinstance(thing, Die):
+        return thing.corners, thing.at + abs(thing.edge) * 0.9j, f"{thing.colour} {thing.value}", colour
+    return (
+        (thing.corners, thing.at, thing.card or "?", colour) if thing.face_up else (thing.corners, thing.at, "", BLUE)
+    )
 
 
 def annotated(image: Array, reading: Reading) -> Array:
-    """Green is sure, amber would be asked about, and blue is face down."""
+    things: list[Piece | Die] = [*reading.cards, *reading.piles, *reading.dice]
+    return _drawn(image, list(map(_mark, things)))
 
-    def tone(confidence: float) -> tuple[int, int, int]:
-        return GREEN if confidence >= SURE else AMBER
 
-    marks = [(card.corners, card.at, card.card or "?", tone(card.confidence)) for card in reading.cards]
-    marks += [(pile.corners, pile.at, "", BLUE) for pile in reading.piles]
-    marks += [(d.corners, d.at + abs(d.edge) * 0.9j, f"{d.colour} {d.value}", tone(d.confidence)) for d in reading.dice]
+def tracked(frame: Array, scene: Scene) -> Array:
+    """With each track's id. Covered ones are grey."""
+    hidden: list[Piece | Die] = [*scene.hidden_pieces, *scene.hidden_dice]
+    things: list[Piece | Die] = [*hidden, *scene.pieces, *scene.dice]
+    marks = []
+    for thing in things:
+        corners, at, words, colour = _mark(thing)
+        colour = GREY if thing in hidden else colour
+        marks.append((list(map(scene.motion, corners)), scene.motion(at), f"#{thing.id} {words}".strip(), colour))
+    return _drawn(frame, marks)
+
+
+def _drawn(image: Array, marks: list[Mark]) -> Array:
     image, scale = image.copy(), max(0.4, max(image.shape) / 2200)
     stroke = max(1, round(2 * scale))
     for corners, _, _, colour in marks:

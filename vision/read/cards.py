@@ -97,7 +97,8 @@ def _card(corners: Corners) -> Piece:
     width = sum(map(_reach, corners)) / len(corners) / REACH
     at = sum(index.centre for index in corners) / len(corners)
     glimpses, marks = tuple(index.glimpse for index in corners), tuple(index.at for index in corners)
-    return Piece(at, complex(axis / abs(axis)), width, width * ASPECT, True, readings, glimpses=glimpses, marks=marks)
+    card = Piece(at, complex(axis / abs(axis)), width, width * ASPECT, True, readings)
+    return replace(card, glimpses=glimpses, marks=marks, guesses=tuple((i.at, i.step, i.found) for i in corners))
 
 
 def _believable(groups: list[Corners], width: float | None) -> list[Piece]:

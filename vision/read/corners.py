@@ -31,15 +31,17 @@ class Corner:
     step: float
 
     @classmethod
-    def of(cls, named: dict[Piece, Index]) -> "Corner | None":
-        if len(named) < FEWEST_CARDS:
+    def of(cls, cards: list[Piece]) -> "Corner | None":
+        """From cards that were read by their indices."""
+        if len(cards) < FEWEST_CARDS:
             return None
-        offsets = {card: (index.at - card.at) / index.step * abs(index.step) for card, index in named.items()}
+        indices = {card: card.guesses[0] for card in cards}
+        offsets = {card: (at - card.at) / step * abs(step) for card, (at, step, _) in indices.items()}
         side = 1 if 2 * sum(offset.imag > 0 for offset in offsets.values()) < len(offsets) else -1
         return cls(
             side * median(abs(offset.imag) / card.width for card, offset in offsets.items()),
             median(offset.real / card.length for card, offset in offsets.items()),
-            median(abs(index.step) / card.width for card, index in named.items()),
+            median(abs(step) / card.width for card, (_, step, _) in indices.items()),
         )
 
     def read(self, picture: Pyramid, cards: list[Piece], memory: Memory) -> dict[Piece, Index]:

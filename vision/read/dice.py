@@ -11,8 +11,7 @@ import numpy as np
 from vision.pixels import Pyramid, first_of_each, handy
 from vision.read import nets
 from vision.read.corrections import NOTHING, Memory
-from vision.read.nets import Guess
-from vision.scene import COLOURS, SURE, Array, Die
+from vision.scene import COLOURS, SURE, Array, Die, Guess
 
 LEAST_SPOT = 0.2
 LEAST_CHANCE = 0.55  # of being a die, with that value
@@ -40,7 +39,17 @@ class Look:
         value, colour = int(values.argmax()), int(colours.argmax())
         confidence = round(float(self.chance * values[value] * colours[colour]), 4)
         chances = np.outer(colours, values)
-        return Die(self.at, self.edge, value + 1, COLOURS[colour], confidence, 0, (self.glimpse,), chances)
+        return Die(
+            self.at,
+            self.edge,
+            value + 1,
+            COLOURS[colour],
+            confidence,
+            0,
+            (self.glimpse,),
+            chances,
+            spotted=self.spotted,
+        )
 
     @property
     def chance(self) -> float:
@@ -119,7 +128,11 @@ def is_believable(look: Look) -> bool:
     return bool(look.chance * nets.softmax(look.values, 0).max() > LEAST_CHANCE)
 
 
-def find_dice(picture: Pyramid, zooms: list[float], memory: Memory = NOTHING) -> list[Die]:
-    first = [look for look in look_at(picture, guess_dice(picture, zooms), memory) if look.evidence > WORTH_A_LOOK]
+def read_dice(picture: Pyramid, guesses: list[Guess], memory: Memory = NOTHING) -> list[Die]:
+    first = [look for look in look_at(picture, guesses, memory) if look.evidence > WORTH_A_LOOK]
     looks = (reconsidered(picture, look, memory) for look in distinct(_in_scale(first)))
     return [look.die for look in distinct(list(filter(is_believable, looks)))]
+
+
+def find_dice(picture: Pyramid, zooms: list[float], memory: Memory = NOTHING) -> list[Die]:
+    return read_dice(picture, guess_dice(picture, zooms), memory)

@@ -7,12 +7,11 @@ import numpy as np
 from vision.pixels import Pyramid, first_of_each
 from vision.read import nets
 from vision.read.corrections import NOTHING, Memory
-from vision.read.nets import Guess
-from vision.scene import Array
+from vision.scene import Array, Guess
 
+FINDER_WIDTHS = 100, 62  # a card's width as the finder is shown it, for usual indices and for jumbo ones
 LEAST_PROPOSAL = 0.35
 BEYOND_DOUBT = 0.97
-ENOUGH_TO_TELL = 5
 SPARE = 0.0005  # corners are separate witnesses, but share a deck and a lamp: none may rule a card out alone
 
 
@@ -72,19 +71,6 @@ def find_indices(
     again = [(index.at, index.step, index.found) for index in first if index.chance < BEYOND_DOUBT]
     clear = [index for index in first if index.chance >= BEYOND_DOUBT]
     return distinct(clear + read_indices(picture, again, memory)) if again else clear
-
-
-def _unmoved(picture: Pyramid, indices: list[Index], memory: Memory) -> list[Index]:
-    again = read_indices(picture, [(index.at, index.step, index.found) for index in indices], memory)
-    pairs = zip(indices, again, strict=True)
-    return [new for old, new in pairs if new.likeliest == old.likeliest and new.chance >= BEYOND_DOUBT]
-
-
-def still_there(picture: Pyramid, indices: list[Index], memory: Memory = NOTHING) -> list[Index]:
-    """After a knock on the camera nothing is where it was, which a few of many indices are enough to show."""
-    few = indices[:: max(1, len(indices) // ENOUGH_TO_TELL)]
-    unmoved = _unmoved(picture, few, memory)
-    return unmoved + _unmoved(picture, [index for index in indices if index not in few], memory) if unmoved else []
 
 
 def distinct(indices: list[Index]) -> list[Index]:

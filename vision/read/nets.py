@@ -7,10 +7,8 @@ import cv2
 import numpy as np
 import onnxruntime
 
-from vision.pixels import first_of_each
-from vision.scene import RANKS, TILES, TOKENS, Array
-
-Guess = tuple[complex, complex, float]  # where a thing is, its size and angle, and the chance that it is there
+from vision.pixels import first_of_each, warped
+from vision.scene import RANKS, TILES, TOKENS, Array, Guess, Motion
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 
@@ -89,11 +87,7 @@ def softmax(scores: Array, axis: int) -> Array:
 
 def cut(image: Array, middle: complex, turn: complex, size: tuple[int, int]) -> Array:
     """`turn` is what one pixel rightwards in the result is in the picture."""
-    corner = middle - turn * complex(*size) / 2
-    matrix = np.array([(turn.real, -turn.imag, corner.real), (turn.imag, turn.real, corner.imag)])
-    return cv2.warpAffine(
-        image, matrix, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
-    )
+    return warped(image, Motion(turn, middle - turn * complex(*size) / 2), size)
 
 
 def crop(image: Array, middle: complex, step: complex) -> Array:

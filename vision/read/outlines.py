@@ -81,9 +81,9 @@ def find_outlines(picture: Pyramid, card_width: float, shown: float = nets.WIDTH
     return Outlines(usual, sum(pieces[piece] ** 4 for piece in usual), surfaces, nets.OUTLINER_STRIDE / zoom)
 
 
-def measure_cards(picture: Pyramid, die_edge: float | None) -> float | None:
+def measure_cards(picture: Pyramid, die_edge: float | None, most_side: int = SEARCH_SIDES[0]) -> float | None:
     """How wide a card is in this picture, if it shows any. From afar, a die can pass for one."""
     least = DICE_ACROSS * (die_edge or 0)
-    widths = (nets.WIDTH_UNIT * max(picture.image.shape) / side for side in SEARCH_SIDES)
+    widths = (nets.WIDTH_UNIT * max(picture.image.shape) / side for side in SEARCH_SIDES if side <= most_side)
     tries = [found for width in widths if ((found := find_outlines(picture, width)).card_width or 0) > least]
     return max(tries, key=lambda found: found.clarity).card_width if tries else None

@@ -26,16 +26,31 @@ class Reading:
     dice: list[Die]
 
 
-def _zooms(image: Array, largest: float) -> list[float]:
+def zooms_from(image: Array, largest: float) -> list[float]:
+    """Every size at which it is worth searching."""
     return [zoom for n in range(20) if (zoom := largest * 0.5 ** (n / 2)) * min(image.shape[:2]) >= SMALLEST_SIDE]
+
+
+def largest_zoom(image: Array) -> float:
+    side = max(image.shape)
+    return 2**0.5 if side < 1300 else 1.0 if side <= 2600 else 0.5
+
+
+def is_in_scale(die: Die, cards: list[Piece]) -> bool:
+    """Beside cards that are sure. A small card's pips can pass for a die as wide as itself, and so can a pattern."""
+    if any(abs(die.at - card.at) <= card.length / 2 and abs(die.edge) >= card.width / 2 for card in cards):
+        return False
+    if die.confidence >= SURE or not cards:
+        return True
+    return DIE_EDGES[0] < abs(die.edge) / median(card.width for card in cards) < DIE_EDGES[1]
 
 
 def read_photo(image: Array, memory: Memory = NOTHING) -> Reading:
     """Nothing is known about the pieces' size, so every zoom is searched."""
-    picture, largest = Pyramid(image), 2**0.5 if max(image.shape) < 1300 else 1.0
+    picture, largest = Pyramid(image), largest_zoom(image)
     size = image.shape[1], image.shape[0]
-    indices = find_indices(picture, _zooms(image, largest), memory)
-    dice = find_dice(picture, _zooms(image, largest / 2**0.5), memory)
+    indices = find_indices(picture, zooms_from(image, largest), memory)
+    dice = find_dice(picture, zooms_from(image, largest / 2**0.5), memory)
     cards = assemble(indices, [])
     sure = [card for card in cards if card.confidence >= SURE]
     width = median(card.width for card in sure) if sure else measure_cards(picture, usual_edge(dice))
@@ -43,8 +58,5 @@ def read_photo(image: Array, memory: Memory = NOTHING) -> Reading:
         return Reading(size, cards, [], dice)
     looks = [find_outlines(picture, width, shown) for shown in OUTLINER_WIDTHS]
     pieces = assemble(indices, looks[0].pieces)
-    # A small card's pips can pass for those of a die as wide as itself.
-    dice = [die for die in dice if all(abs(die.at - c.at) > c.length / 2 or abs(die.edge) < c.width / 2 for c in sure)]
-    if sure:  # then the scale is known, and a pattern on a mat or a court card is out of it
-        dice = [die for die in dice if die.confidence >= SURE or DIE_EDGES[0] < abs(die.edge) / width < DIE_EDGES[1]]
+    dice = [die for die in dice if is_in_scale(die, sure)]
     return Reading(size, [piece for piece in pieces if piece.face_up], find_piles(image, indices, looks), dice)

@@ -49,6 +49,11 @@ def _end(piece: Piece, end: complex, lengths: Array) -> Array:
     return piece.at + end * (lengths * piece.length + ACROSS[:, None] * piece.width * 1j)
 
 
+def is_back(piece: Piece, looks: list[Outlines]) -> bool:
+    """Beyond doubt."""
+    return _chance(nets.BACK, _middle(piece), looks) > 0.6
+
+
 def _covered(image: Array, card: Piece, faces: list[Piece], backs: list[Piece], looks: list[Outlines]) -> list[Piece]:
     """Backs that show from under either end of a card, as in a column of patience."""
 
@@ -72,9 +77,15 @@ def find_piles(image: Array, indices: list[Index], looks: list[Outlines]) -> lis
     """One card of each. `looks` are at several sizes, since a strip is lost at one and a mat's pattern at another."""
     pieces = assemble(indices, looks[0].pieces + [p for look in looks[1:] for p in look.pieces if not p.face_up])
     faces = [piece for piece in pieces if piece.face_up]
-    backs = [p for p in pieces if not p.face_up and _chance(nets.BACK, _middle(p), looks) > 0.6]
+    backs = [p for p in pieces if not p.face_up and is_back(p, looks)]
+    return one_of_each_pile(
+        backs + [back for card in faces if card.card for back in _covered(image, card, faces, backs, looks)]
+    )
+
+
+def one_of_each_pile(backs: list[Piece]) -> list[Piece]:
     heaps: list[list[Piece]] = []
-    for back in backs + [back for card in faces if card.card for back in _covered(image, card, faces, backs, looks)]:
+    for back in backs:
         under = [heap for heap in heaps if any(_overlap(back, other) for other in heap)]
         heaps = [heap for heap in heaps if heap not in under] + [[*(card for heap in under for card in heap), back]]
     return [heap[0] for heap in heaps]

@@ -123,6 +123,10 @@ class Prints:
         """Those of these outlines that hold a whole known card."""
         return [match.card for place in places if (match := self._read(picture, self._whole, place, None))]
 
+    def again(self, picture: Pyramid, card: Piece) -> Piece | None:
+        """What lies where a card did, whole or by one end."""
+        return next((match.card for match in self._matches(picture, card, None)), None)
+
     def measure(self, picture: Pyramid, about: float) -> float | None:
         """How wide a card is in this picture, if it shows a whole one."""
         guesses = islice(self._guesses(picture, about, lambda _: True, sizes=2.5), 3 * TRIES)

@@ -1,6 +1,7 @@
 """Finds the wire tiles and info tokens of Bomb Busters that lie flat and face up, and reads them."""
 
 import cmath
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,7 @@ import numpy as np
 from vision.pixels import Pyramid, first_of_each
 from vision.read import nets
 from vision.read.corrections import NOTHING, Memory
-from vision.read.nets import Guess
-from vision.scene import SURE, TILES, Array, Piece
+from vision.scene import SURE, TILES, Array, Guess, Piece
 
 ZOOMS = 0.5, 0.28  # for tiles of 20 to 68 pixels across, at 1080p
 LEAST_FOUND, WORTH_A_LOOK, LEAST_CHANCE = 0.15, 0.05, 0.5
@@ -38,8 +38,9 @@ class Look:
         chances = self.chance * self.chances / (self.chances[:-1].sum() + 1e-9)
         readings = tuple((nets.TILE_LABELS[i], round(float(chances[i]), 4)) for i in best)
         length = width * (TILE_LENGTH if readings[0][0] in TILES else TOKEN_LENGTH)
+        guess = self.at, self.down, self.found
         both_ways = self.glimpse, self.glimpse[::-1, ::-1].copy()
-        return Piece(self.at, self.down / width, width, length, True, readings, glimpses=both_ways)
+        return Piece(self.at, self.down / width, width, length, True, readings, glimpses=both_ways, guesses=(guess,))
 
 
 def _look_at(picture: Pyramid, guesses: list[Guess], memory: Memory) -> list[Look]:
@@ -82,20 +83,23 @@ def look_twice(picture: Pyramid, guesses: list[Guess], memory: Memory) -> list[L
     )
 
 
-def _beside(pieces: list[Piece]) -> list[Guess]:
+def _beside(pieces: list[Piece], known: Sequence[Piece]) -> list[Guess]:
     """The free places next to tiles. In a tight row, the finder can take two for one."""
     tiles = [piece for piece in pieces if piece.card in TILES]
     places = ((tile.point(side, 0), tile) for tile in tiles for side in (-1.05, 1.05))
     return [
         (at, tile.axis * tile.width, BESIDE)
         for at, tile in places
-        if not any(piece.holds(at, 0.15 * piece.width) for piece in pieces)
+        if not any(piece.holds(at, 0.15 * piece.width) for piece in (*pieces, *known))
     ]
 
 
-def read_tiles(picture: Pyramid, guesses: list[Guess], memory: Memory = NOTHING) -> list[Piece]:
+def read_tiles(
+    picture: Pyramid, guesses: list[Guess], memory: Memory = NOTHING, known: Sequence[Piece] = ()
+) -> list[Piece]:
+    """Beside those that are `known` to lie there."""
     pieces = [look.piece for look in look_twice(picture, guesses, memory) if look.chance > LEAST_CHANCE]
-    more = (look.piece for look in look_twice(picture, _beside(without_overlaps(pieces)), memory))
+    more = (look.piece for look in look_twice(picture, _beside(without_overlaps(pieces), known), memory))
     return without_overlaps([*pieces, *(piece for piece in more if piece.card in TILES and piece.confidence >= SURE)])
 
 

@@ -9,13 +9,12 @@ from vision.pixels import Pyramid, first_of_each
 from vision.read.cards import assemble, is_in_corner
 from vision.read.corrections import Memory
 from vision.read.dice import distinct, guess_dice, look_at, zooms_for
-from vision.read.indices import Index, guess_indices, read_indices
+from vision.read.indices import FINDER_WIDTHS, Index, guess_indices, read_indices
 from vision.read.matching import cut
 from vision.read.outlines import find_outlines
 from vision.read.rectangles import find_rectangles
 from vision.read.tiles import guess_tiles, look_twice, without_overlaps
 from vision.scene import COLOURS, JOKER, RANKS, SUITS, SURE, TILES, TOKENS, Array, Piece
-from vision.survey import FINDER_WIDTHS
 from vision.teach.boxes import CARDS_OF
 
 DECK_LESSONS = *SUITS, JOKER

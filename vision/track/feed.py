@@ -11,10 +11,10 @@ import cv2
 
 from vision.camera.photo_files import UnreadableError
 from vision.camera.sources import Camera
-from vision.lookout import PLAYING_CARDS, Lookout, Sought
 from vision.pixels import scaled
 from vision.read.corrections import NOTHING, Memory
 from vision.scene import Array, Scene
+from vision.track.tracker import PLAYING_CARDS, Sought, Tracker
 
 log = logging.getLogger(__name__)
 
@@ -78,15 +78,13 @@ class Feed:
             self._stopped.wait(self._retry_s)
 
     def _read(self) -> None:
-        lookout = Lookout(self._memory, self._sought)
+        tracker = Tracker(self._memory, self._sought)
         while self._fresh.wait() and not self._stopped.is_set():
             self._fresh.clear()
             newest = self._newest if self._wanted() else None
             try:
-                self._report(lookout.look(*newest) if newest else None)
+                self._report(tracker.look(*newest) if newest else None)
             except Exception:
                 log.exception("A frame could not be read; starting afresh.")
-                newest = None
+                tracker = Tracker(self._memory, self._sought)
                 self._stopped.wait(self._retry_s)
-            if not newest:
-                lookout = Lookout(self._memory, self._sought)

@@ -1,10 +1,5 @@
-"""Reports each roll of dice once, when all of it has come to rest.
+"""Reports each roll of dice once, when all of it has come to rest."""
 
-It follows the dice themselves, and not the tracker's still squares: a thrower's shadow and a shaking camera leave no
-square still in the half second before people grab their dice.
-"""
-
-from dataclasses import replace
 from statistics import median
 
 import cv2
@@ -12,19 +7,13 @@ import numpy as np
 
 from vision.pixels import Pyramid
 from vision.read.corrections import NOTHING, Memory
-from vision.read.dice import find_dice, usual_edge, zooms_for
 from vision.scene import Array, Die
+from vision.track.tracker import DICE, FRAME_S, Tracker
 
-LOOK_S = 0.06
 REST_S = 0.19  # a die may lie still for a moment before it tips over
-NUDGE, NUDGE_S = 1.5, 0.7  # edges that a die may slide, if it is out of sight for no longer, and be the same throw's
-HIDDEN_S = 10  # how long a hand may cover a die
+QUIET_S = 0.1  # after the last one has stopped, the tracker needs this long to find it
 EDGE = 8  # of a die, in the pictures that are compared
 CHANGE = 40  # grey levels; a shadow's soft edge moves by less between two looks
-
-
-def _lies_as(die: Die, was: Die) -> bool:
-    return die.is_posed_as(was) and die.value == was.value
 
 
 def _is_tumbling(before: Array, now: Array) -> bool:
@@ -39,42 +28,25 @@ def _is_tumbling(before: Array, now: Array) -> bool:
 
 class Rolls:
     def __init__(self, memory: Memory = NOTHING) -> None:
-        self._memory = memory
-        self._told: dict[Die, float] = {}  # and when each was last seen
-        self._new: list[Die] = []
-        self._looked_at, self._before = -np.inf, Pyramid(np.zeros((1, 1, 3), np.uint8))
+        self._tracker = Tracker(lambda: memory, lambda: DICE)
+        self._told: set[int] = set()
+        self._looked_at = self._tumbled_at = -np.inf
+        self._before = Pyramid(np.zeros((1, 1, 3), np.uint8))
 
     def look(self, frame: Array, t: float) -> list[Die]:
         """The dice of a new roll, or none."""
-        if t - self._looked_at < LOOK_S:
+        if t - self._looked_at < FRAME_S:
             return []
         picture, before = Pyramid(frame), self._before
         self._looked_at, self._before = t, picture
-        zooms = zooms_for(frame, usual_edge([*self._told, *self._new]))
-        new = self._untold(find_dice(picture, zooms, self._memory), t)
-        still = len(new) == len(self._new) and all(any(_lies_as(die, was) for was in self._new) for die in new)
-        if new and still:
-            zoom = EDGE / median(abs(die.edge) for die in new)
-            still = before.image.shape == frame.shape and not _is_tumbling(before.scaled(zoom), picture.scaled(zoom))
-        if not still:
-            self._new = [replace(die, landed=t) for die in new]
-        if not new or t - self._new[0].landed < REST_S:
+        new = [die for die in self._tracker.look(frame, t).dice if die.id not in self._told]
+        if not new:
             return []
-        self._told, self._new = self._told | dict.fromkeys(new, t), []
-        return new
-
-    def _untold(self, dice: list[Die], t: float) -> list[Die]:
-        waiting, new = {die: seen for die, seen in self._told.items() if t - seen < HIDDEN_S}, []
-        self._told = {}
-        for die in sorted(dice, key=lambda die: not any(_lies_as(die, was) for was in waiting)):
-            slid = (was for was, seen in waiting.items() if t - seen < NUDGE_S and was.value == die.value)
-            near = [was for was in waiting if _lies_as(die, was)] + [
-                was for was in slid if abs(die.at - was.at) < NUDGE * abs(die.edge)
-            ]
-            if near:
-                del waiting[near[0]]
-                self._told[die] = t
-            else:
-                new.append(die)
-        self._told |= waiting
+        zoom = EDGE / median(abs(die.edge) for die in new)
+        is_comparable = before.image.shape == frame.shape
+        if not (self._tracker.is_settled and is_comparable) or _is_tumbling(before.scaled(zoom), picture.scaled(zoom)):
+            self._tumbled_at = t
+        if t - max(die.landed for die in new) < REST_S or t - self._tumbled_at < QUIET_S:
+            return []
+        self._told |= {die.id for die in new}
         return new

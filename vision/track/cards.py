@@ -1,0 +1,252 @@
+"""Reads cards for the tracker. It remembers their size and where the deck prints its index, which saves most searching."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+import cv2
+import numpy as np
+
+from vision.pixels import grown, handy
+from vision.read import nets
+from vision.read.cards import assemble
+from vision.read.corners import Corner
+from vision.read.dice import usual_edge
+from vision.read.indices import BEYOND_DOUBT, FINDER_WIDTHS, Index, distinct, find_indices, read_indices
+from vision.read.outlines import Outlines, find_outlines, measure_cards
+from vision.read.photos import LARGEST_BACK, largest_zoom, zooms_from
+from vision.read.piles import is_back
+from vision.read.printed import Prints
+from vision.scene import SURE, Array, Die, Piece
+from vision.track.hands import CELLS, in_cells
+from vision.track.reader import Reader, View
+from vision.track.regions import Zone
+
+USUAL_ACROSS, LEAST_USUAL_WIDTH = 16, 100  # cards in the picture's long side, and pixels: until one has been seen
+# Sizes as the nets are shown them.
+QUICK_WIDTH, CLOSE_WIDTH = 25, 38  # a card, for the outliner
+FINDER_STEP = 12  # an index, for the finder
+WIDE_SIDE, WIDE_S = 480, 0.4  # the picture's long side, when it is searched for cards of any size; and how often
+# In card widths.
+HALF_CARD = 0.9  # from the centre to a corner
+IN_PLACE, SAME_OUTLINE, SAME_NAME = 0.15, 0.45, 0.6  # between two readings of one card
+SAME_CORNER, UNMOVED = 0.25, 0.035  # between two readings of one index
+
+
+def _knows_the_deck(view: View) -> bool:
+    """Whether it is one of playing cards, which is all that the nets know."""
+    return not view.memory.prints or view.memory.prints.beside_indices
+
+
+def _beyond(view: View, cards: Sequence[Piece], margin: float, cells: Array) -> Array:
+    """Those cells that lie further than `margin` card widths from all the cards."""
+    left, zoom = cells.astype(np.uint8), CELLS / view.regions.square
+    for card in cards:
+        wider = replace(card, width=card.width * (1 + 2 * margin), length=card.length + 2 * margin * card.width)
+        rim = [(corner - view.regions.corner) * zoom for corner in wider.corners]
+        cv2.fillConvexPoly(left, np.array([(z.real, z.imag) for z in rim], np.int32), 0)
+    return left
+
+
+def _nearest_marks(piece: Piece, seen: Piece) -> float:
+    return min((abs(old - new) for old in piece.marks for new in seen.marks), default=math.inf) / piece.width
+
+
+class Cards(Reader[Piece]):
+    def __init__(self) -> None:
+        self._width, self._shown = 0.0, QUICK_WIDTH
+        self._corner: Corner | None = None
+        self._is_sized = False  # whether cards on the table tell their size
+        self._sized_at = self._looked_wide_at = -math.inf
+
+    # The cards' size
+
+    def _note_the_size(self, view: View) -> None:
+        if self._sized_at == view.t:
+            return
+        self._sized_at, lying = view.t, [*view.lying.unchanged(Piece, math.inf), *view.lying.hidden(Piece)]
+        sure = [card for card in lying if card.confidence >= SURE]
+        backs = [card for card in lying if not card.face_up]
+        telling = sure or (backs if len(backs) > 1 else [])
+        self._is_sized = bool(telling)
+        usual = max(LEAST_USUAL_WIDTH, max(view.picture.image.shape) / USUAL_ACROSS)
+        self._width = median(card.width for card in telling) if telling else self._width or usual
+        self._corner = Corner.of([card for card in sure if card.guesses][-9:])
+
+    def survey(self, view: View) -> Sequence[Piece]:
+        return self._look_wide(view, largest_zoom(view.picture.image), 960)
+
+    def _look_wide(self, view: View, zoom: float, outlined_side: int) -> list[Piece]:
+        """At the whole picture, in every size up to this zoom, as a photo is read."""
+        self._note_the_size(view)
+        self._looked_wide_at, image = view.t, view.picture.image
+        whole, origin = view.picture.part(view.regions.corner, view.regions.corner + complex(*image.shape[1::-1]))
+        if not _knows_the_deck(view) and view.memory.prints:
+            self._width = view.memory.prints.measure(whole, self._width) or self._width
+            return []
+        indices = find_indices(whole, zooms_from(whole.image, zoom), view.memory)
+        sure = [card for card in assemble(indices, []) if card.confidence >= SURE]
+        if sure:
+            self._width = median(card.width for card in sure)
+        elif not self._is_sized:
+            width = measure_cards(whole, usual_edge(view.lying.showing(Die)), outlined_side)
+            self._width = width if width and width < LARGEST_BACK * max(image.shape) else self._width
+        outlines = find_outlines(whole, self._width).pieces if indices else []
+        return [card.shifted(origin) for card in assemble(indices, outlines) if card.card]
+
+    # Searching
+
+    def search(self, view: View, zone: Zone) -> Sequence[Piece]:
+        self._note_the_size(view)
+        found, origin = self._outline(view, zone)
+        view.hands.note(found, origin, zone, self._width, view.t)
+        new = in_cells(grown(zone.squares)) & ~view.hands.all
+        if not new.any():
+            return ()
+        outlines = [piece.shifted(origin) for piece in found.pieces if piece.face_up or is_back(piece, [found])]
+        outlines = [piece for piece in outlines if zone.holds(piece.at, HALF_CARD * self._width)]
+        unchanged = [card for card in view.lying.unchanged(Piece, view.t) if zone.holds(card.at, 2 * self._width)]
+        fresh = [piece for piece in outlines if not any(self._is_outline_of(piece, card) for card in unchanged)]
+        face, back = (view.hands.surface(found, origin, kind) for kind in (nets.FACE, nets.BACK))
+        maybe = new & (face + back > 0.05) if self._is_sized else new
+        # A known card explains all of its own outline. In a line, that outline is the top card's.
+        known = [piece for piece in outlines if piece not in fresh]
+        unexplained = _beyond(view, known, 0.3, maybe).view(bool)
+        indices = self._read_indices(view, fresh, unexplained) if _knows_the_deck(view) else []
+        cards = assemble(indices, fresh, self._width if self._is_sized else None)
+        if prints := view.memory.prints:
+            printed = self._read_prints(
+                view, zone, prints, [c for c in cards if c.face_up and not c.card], new, indices
+            )
+            cards = printed + [c for c in cards if all(abs(c.at - other.at) > c.length / 2 for other in printed)]
+        if self._needs_a_wide_look(view, zone, cards):
+            cards += self._look_wide(view, WIDE_SIDE / max(view.picture.image.shape), WIDE_SIDE)
+        lying = [card for card in view.lying.unchanged(Piece, math.inf) if card.card]
+        # Nameless outlines show around a card that peeps out from under another.
+        return [c for c in cards if c.card or all(abs(c.at - other.at) > SAME_OUTLINE * c.width for other in lying)]
+
+    def _needs_a_wide_look(self, view: View, zone: Zone, cards: list[Piece]) -> bool:
+        has_changed = view.t - view.regions.stirred_at[zone.squares].max() < 1
+        is_large = np.count_nonzero(zone.squares & ~grown(view.hands.squares, 2)) > 12
+        is_due = view.t - self._looked_wide_at > WIDE_S and zone.is_still and has_changed and is_large
+        return bool(is_due and not self._is_sized and all(card.confidence < SURE for card in cards))
+
+    @staticmethod
+    def _is_outline_of(outline: Piece, card: Piece) -> bool:
+        is_read = card.confidence >= SURE or not card.face_up
+        return (
+            is_read and abs(outline.at - card.at) < IN_PLACE * card.width and abs((outline.axis / card.axis).imag) < 0.2
+        )
+
+    def _outline(self, view: View, zone: Zone) -> tuple[Outlines, complex]:
+        part, origin = zone.part(view.picture, 1.5 * self._width)
+        found = find_outlines(part, self._width, self._shown)
+        if self._shown == QUICK_WIDTH and zone.is_still and self._is_puzzling(view, zone, found, origin):
+            closer = find_outlines(part, self._width, CLOSE_WIDTH)
+            if len(closer.pieces) > len(found.pieces):  # this deck needs the closer look from now on
+                self._shown, found = CLOSE_WIDTH, closer
+        return found, origin
+
+    def _is_puzzling(self, view: View, zone: Zone, found: Outlines, origin: complex) -> bool:
+        """Whether a fair part of a card shows where none was outlined, and none is known."""
+        cardboard = sum(view.hands.surface(found, origin, kind) for kind in (nets.FACE, nets.BACK)) > 0.25
+        cards = [*(piece.shifted(origin) for piece in found.pieces), *view.lying.showing(Piece)]
+        near = [card for card in cards if zone.holds(card.at, 1.5 * self._width)]
+        beyond = _beyond(view, near, 0.2, cardboard & in_cells(zone.squares))
+        return bool(cv2.countNonZero(beyond) > 0.3 * (self._width * CELLS / view.regions.square) ** 2)
+
+    def _read_indices(self, view: View, outlines: list[Piece], maybe: Array) -> list[Index]:
+        """Looks where the deck has its index. Only what this leaves unexplained, and may be card, is searched."""
+        faces, lying = [card for card in outlines if card.face_up], view.lying.unchanged(Piece, math.inf)
+        named = self._corner.read(view.picture, faces, view.memory) if self._corner else {}
+        # Cards that overlap closely get one outline, which the corner of the lower one then seems to explain.
+        plain = [card for card, index in named.items() if not any(self._has_mark(c, index.at) for c in lying)]
+        backs = [card for card in outlines if not card.face_up and self._is_sized]
+        unexplained = _beyond(view, [*plain, *backs], 0.3, maybe)
+        unexplained |= _beyond(
+            view, [], 0, maybe & ~_beyond(view, [c for c in faces if c not in plain], 0, maybe).view(bool)
+        )
+        indices, cell = list(named.values()), view.regions.square / CELLS
+        stats = cv2.connectedComponentsWithStats(grown(unexplained, 2).view(np.uint8))[2][1:]
+        for x, y, width, height, area in stats.tolist():
+            if area <= 35:  # a cell or two
+                continue
+            low = view.regions.corner + complex(x, y) * cell
+            part, origin = view.picture.part(low, low + complex(width, height) * cell)
+            indices += [index.shifted(origin) for index in find_indices(part, self._zooms(), view.memory)]
+        return distinct(indices)
+
+    @staticmethod
+    def _has_mark(card: Piece, at: complex) -> bool:
+        return any(abs(mark - at) < IN_PLACE * card.width for mark in card.marks)
+
+    def _zooms(self) -> list[float]:
+        if self._corner:
+            return [handy(FINDER_STEP / self._corner.step / self._width)]
+        return [shown / self._width for shown in FINDER_WIDTHS]
+
+    def _read_prints(
+        self, view: View, zone: Zone, prints: Prints, outlines: list[Piece], new: Array, indices: list[Index]
+    ) -> list[Piece]:
+        """The search is slow. It is needless where known cards, or one with an index, explain the change."""
+        lying = [card for card in view.lying.unchanged(Piece, view.t) if card.confidence >= SURE]
+        unexplained = _beyond(view, lying, 0.2, new & ~grown(view.hands.all, 2))
+        is_small = cv2.countNonZero(unexplained) < 0.3 * (self._width * CELLS / view.regions.square) ** 2
+        if is_small or not zone.is_still or prints.beside_indices:
+            return prints.at(view.picture, outlines)
+        return prints.find(view.picture, self._width, outlines, zone.part(view.picture, 0.7 * self._width))
+
+    # Known cards
+
+    def reread(self, view: View, piece: Piece) -> Piece | None:
+        if piece.guesses:
+            return self._reread_indices(view, piece)
+        if piece.card and view.memory.prints:
+            return view.memory.prints.again(view.picture, piece)
+        reach = piece.length * (1 + 1j)
+        part, origin = view.picture.part(piece.at - reach, piece.at + reach)
+        outlines = (found.shifted(origin) for found in find_outlines(part, self._width, self._shown).pieces)
+        return next((found for found in outlines if self.is_same(piece, found)), None)
+
+    @staticmethod
+    def _reread_indices(view: View, piece: Piece) -> Piece | None:
+        first, *others = piece.guesses
+        indices = read_indices(view.picture, [first], view.memory)
+        if indices[0].chance < BEYOND_DOUBT or piece.confidence < BEYOND_DOUBT:
+            indices += read_indices(view.picture, others, view.memory)
+        anchored = [replace(index, centre=piece.at) for index in distinct(indices)]
+        if not (seen := max(assemble(anchored, []), key=lambda card: card.confidence, default=None)):
+            return None
+        shift = min((seen.marks[0] - mark for mark in piece.marks), key=abs)
+        moved = piece.shifted(shift) if abs(shift) > UNMOVED * piece.width else piece
+        return replace(moved, readings=seen.readings, glimpses=seen.glimpses)
+
+    def is_told_by_look(self, piece: Piece) -> bool:
+        return not piece.guesses
+
+    def is_same(self, piece: Piece, seen: Piece) -> bool:
+        apart = abs(piece.at - seen.at) / piece.width
+        if piece.face_up != seen.face_up:
+            return False
+        if not (piece.card and seen.card):
+            return apart < SAME_OUTLINE
+        shares_an_index = bool(piece.guesses) and _nearest_marks(piece, seen) < 0.08
+        return shares_an_index or apart < (SAME_NAME if piece.card == seen.card else IN_PLACE / 2)
+
+    def has_moved(self, piece: Piece, seen: Piece) -> bool:
+        if piece.guesses and (apart := _nearest_marks(piece, seen)) < SAME_CORNER:
+            return apart > UNMOVED
+        return abs(piece.at - seen.at) > IN_PLACE * piece.width or abs((piece.axis / seen.axis).imag) > 0.2
+
+    def may_have_become(self, piece: Piece, seen: Piece, unseen_s: float) -> bool:
+        if piece.card or seen.card:  # a deck has each card once
+            return piece.card == seen.card and (seen.confidence >= SURE or self.is_same(piece, seen))
+        return self.is_same(piece, seen)
+
+    def refutes(self, view: View, piece: Piece) -> bool:
+        """A court card's picture can pass for a back, and a card's second corner for a doubtful card."""
+        if piece.confidence >= SURE:
+            return False
+        sure = (card for card in view.lying.showing(Piece) if card.confidence >= SURE)
+        return any(abs(card.at - piece.at) < SAME_CORNER * card.width or self.is_same(card, piece) for card in sure)

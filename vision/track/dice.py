@@ -1,0 +1,78 @@
+"""Reads dice for the tracker."""
+
+from collections.abc import Callable, Sequence
+from statistics import median
+
+from vision.pixels import grown
+from vision.read.dice import SHOWN_EDGE, guess_dice, read_dice, usual_edge, zooms_for
+from vision.read.photos import is_in_scale, largest_zoom, zooms_from
+from vision.scene import SURE, Die, Guess, Piece
+from vision.track.reader import Reader, View
+from vision.track.regions import Zone
+
+USUAL_EDGE = 0.28  # in card widths
+SIZES = 0.7, 1.45  # of a die, against one of a known make. The top of a stack is nearer the camera
+NUDGE, NUDGE_S = 1.5, 0.7  # edges that a die may slide, if it is out of sight for no longer, and be the same
+MOST_BLUR = 0.06  # in edges. Through more, any blot may pass for a die
+
+
+class Dice(Reader[Die]):
+    """`is_print` tells a place that may look much like a die, and is none."""
+
+    def __init__(self, patience: float = 0.5, is_print: Callable[[View, complex], bool] = lambda *_: False) -> None:
+        self.patience, self._is_print = patience, is_print
+        self.edge: float | None = None  # of all dice, if the game tells it
+        self._last_edge: float | None = None
+
+    def survey(self, view: View) -> Sequence[Die]:
+        image = view.picture.image
+        if self.edge:
+            return ()
+        back = view.picture.motion.inverse()
+        found = guess_dice(view.picture, zooms_from(image, largest_zoom(image) / 2**0.5))
+        return self.read(view, [(back(at), edge * back.turn, chance) for at, edge, chance in found])
+
+    def _cards(self, view: View) -> list[Piece]:
+        return [] if self.edge else [card for card in view.lying.showing(Piece) if card.confidence >= SURE]
+
+    def search(self, view: View, zone: Zone) -> Sequence[Die]:
+        worth = zone.squares & ~view.hands.squares
+        if not worth.any():
+            return ()
+        self._last_edge = usual_edge(view.lying.showing(Die)) or self._last_edge
+        widths = [card.width for card in self._cards(view)]
+        edge = self.edge or self._last_edge or (USUAL_EDGE * median(widths) if widths else None)
+        zooms, near = zooms_for(view.picture.image, edge), grown(worth)
+        guesses = self.guess(view, (zone.low, zone.high), zooms, view.lying.unchanged(Die, view.t))
+        return self.read(view, [guess for guess in guesses if near[view.regions.between(guess[0], guess[0])].any()])
+
+    def guess(self, view: View, box: tuple[complex, complex], zooms: list[float], known: list[Die]) -> list[Guess]:
+        """What may be a die in a box, and is none of those known."""
+        guesses = []
+        for zoom in zooms:
+            margin = 1.3 * SHOWN_EDGE / zoom * (1 + 1j)
+            part, origin = view.picture.part(box[0] - margin, box[1] + margin)
+            guesses += [(at + origin, edge, chance) for at, edge, chance in guess_dice(part, [zoom])]
+        return [guess for guess in guesses if all(abs(guess[0] - die.at) > 0.5 * abs(die.edge) for die in known)]
+
+    def read(self, view: View, guesses: list[Guess]) -> list[Die]:
+        sized = (guess for guess in guesses if not self.edge or SIZES[0] < abs(guess[1]) / self.edge < SIZES[1])
+        dice = read_dice(view.picture, [guess for guess in sized if not self._is_print(view, guess[0])], view.memory)
+        return [die for die in dice if is_in_scale(die, self._cards(view))]
+
+    def reread(self, view: View, piece: Die) -> Die | None:
+        dice = read_dice(view.picture, [(piece.at, piece.edge, piece.spotted)], view.memory)
+        return next((die for die in dice if self.is_same(piece, die)), None)
+
+    def is_same(self, piece: Die, seen: Die) -> bool:
+        return abs(piece.at - seen.at) < 0.6 * max(abs(piece.edge), abs(seen.edge))
+
+    def has_moved(self, piece: Die, seen: Die) -> bool:
+        return abs(piece.at - seen.at) > 0.1 * abs(piece.edge) or not seen.is_posed_as(piece)
+
+    def may_have_become(self, piece: Die, seen: Die, unseen_s: float) -> bool:
+        is_near = abs(piece.at - seen.at) < NUDGE * abs(piece.edge)
+        return is_near and unseen_s < NUDGE_S and (piece.value, piece.colour) == (seen.value, seen.colour)
+
+    def refutes(self, view: View, piece: Die) -> bool:
+        return self._is_print(view, piece.at) or not is_in_scale(piece, self._cards(view))

@@ -1,0 +1,60 @@
+"""Where hands lie on the table, as the outliner last saw each part of it."""
+
+import cv2
+import numpy as np
+
+from vision.pixels import warped
+from vision.read import nets
+from vision.read.outlines import Outlines
+from vision.scene import Array, Motion
+from vision.track.regions import Regions, Zone, shifted
+
+CELLS = 2  # across a square
+SKIN = 0.6
+LEAST_AREA = 0.4  # in squares of a card's width. What is smaller may be a court card's face
+RESTS_S = 6  # what looks like a hand but has lain still for longer may be skin-coloured wood
+
+
+class Hands:
+    def __init__(self, regions: Regions) -> None:
+        self._regions, self._least_cells = regions, 0.0
+        self._skin = np.zeros((regions.grid[0] * CELLS, regions.grid[1] * CELLS), np.uint8)
+        self._sort(0)
+
+    def surface(self, found: Outlines, origin: complex, kind: int) -> Array:
+        """One of the outliner's maps, in the cells of the whole table."""
+        cell = self._regions.square / CELLS
+        first = (self._regions.corner + cell * (0.5 + 0.5j) - origin) / found.cell - 0.5 - 0.5j
+        return warped(found.surfaces[kind], Motion(cell / found.cell, first), self._skin.shape[::-1])
+
+    def note(self, found: Outlines, origin: complex, zone: Zone, card_width: float, t: float) -> None:
+        """In the zone and around it, since a card that reaches into it may be held by its far end."""
+        margin = card_width * (1 + 1j)
+        near = np.zeros(self._regions.grid, bool)
+        near[self._regions.between(zone.low - margin, zone.high + margin)] = True
+        np.copyto(self._skin, self.surface(found, origin, nets.HAND) > SKIN, where=in_cells(near))
+        self._least_cells = LEAST_AREA * (card_width * CELLS / self._regions.square) ** 2
+        self._sort(t)
+
+    def keep_up(self, rows: int, columns: int, t: float) -> None:
+        """With a grid that has moved on, and with hands that have."""
+        if self._skin.any():
+            self._skin = shifted(self._skin, rows * CELLS, columns * CELLS, 0)
+            self._sort(t)
+            self._regions.owe(self.squares & self._regions.stirring)
+
+    def _sort(self, t: float) -> None:
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(self._skin)
+        patches: Array = labels
+        is_large = stats[:, cv2.CC_STAT_AREA] > self._least_cells
+        is_large[0] = False
+        is_alive = np.zeros_like(is_large)
+        is_alive[patches[in_cells(t - self._regions.stirred_at < RESTS_S) & self._skin.view(bool)]] = True
+        self.all: Array = is_large[patches]
+        self.alive: Array = (is_large & is_alive)[patches]
+        self.squares: Array = self.all[::CELLS, ::CELLS] | self.all[1::CELLS, 1::CELLS]
+
+
+def in_cells(squares: Array) -> Array:
+    size = squares.shape[1] * CELLS, squares.shape[0] * CELLS
+    return cv2.resize(squares.view(np.uint8), size, interpolation=cv2.INTER_NEAREST).view(bool)

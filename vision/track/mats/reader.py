@@ -1,0 +1,165 @@
+"""Reads mats for the tracker. A mat and its dice are judged as soon as it is uncovered, whatever moves beside it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
+from statistics import median
+
+from vision.read.dice import look_at, zooms_for
+from vision.read.mats.mat import EDGE, Deck, Known, Mat, Pose
+from vision.read.mats.parallax import off_line
+from vision.read.mats.stacks import side_of
+from vision.scene import Die, Piece
+from vision.track.dice import Dice
+from vision.track.mats.laid import Laid
+from vision.track.reader import Reader, View
+from vision.track.regions import Zone
+
+FOUND_FIT, BETTER = 0.4, 0.02
+BLEMISH_S, BLEMISHED_FIT = 2.5, 0.6  # what lies still on a mat for so long is glare or a crumb, and no hand
+MISSING_S = 20
+FORGOTTEN_S = 5  # for the place of a mat that has gone
+LIKELY = 0.9  # that what stands on a space is a die
+
+
+class Mats(Reader[Piece]):
+    lapse_s = math.inf  # hands are not looked for, and may rest on a mat for long
+    inspects_all = True
+
+    def __init__(self, deck: Deck) -> None:
+        self._deck, self.dice = deck, Dice(is_print=self._is_print)
+        self._mats: dict[str, Laid] = {}
+        self._scale: float | None = None
+        self._shown: dict[Mat, float] = {}  # when each last lay open
+
+    def _compare(self, view: View, laid: Laid) -> bool:
+        """With this frame, unless it lies open and untouched. Returns whether it was."""
+        if laid.compared_at != view.t and (not laid.is_open or self._still_for(view, laid) == 0):
+            laid.compare(view.picture, view.t)
+        return laid.compared_at == view.t
+
+    @staticmethod
+    def _still_for(view: View, laid: Laid) -> float:
+        piece, regions = laid.pose.piece, view.regions
+        return float(view.t - regions.stirred_at[regions.under(piece.at, piece.sides)].max(initial=-math.inf))
+
+    def _near(self, at: complex, lengths: float) -> list[Laid]:
+        return [laid for laid in self._mats.values() if abs(laid.pose.piece.at - at) < lengths * laid.pose.piece.length]
+
+    def _is_print(self, view: View, at: complex) -> bool:
+        for laid in (near := self._near(at, 0.6)):
+            self._compare(view, laid)
+        shares = (laid.share_unlike(laid.pose.on_mat(at)) for laid in near)
+        return any(share is not None and share < 0.3 for share in shares)
+
+    def search(self, view: View, zone: Zone) -> Sequence[Piece]:
+        """For mats that have come to rest somewhere new. `inspect` reports them."""
+        open_ = [laid.pose for laid in self._mats.values() if laid.is_open]
+        worth = zone.squares.copy()
+        for pose in open_:
+            worth[view.regions.under(pose.piece.at, (pose.piece.width * 2 / 3, pose.piece.width * 2j / 3))] = False
+        if worth.any():
+            missing = [
+                mat
+                for mat, at in self._shown.items()
+                if all(pose.mat is not mat for pose in open_) and view.t - at < MISSING_S
+            ]
+            part = zone.part(view.picture, 3 * view.regions.square)
+            for pose in self._deck.find(view.picture, *part, Known(self._scale, missing, open_)):
+                self._lay(view, pose)
+        return ()
+
+    def _lay(self, view: View, pose: Pose) -> None:
+        name, picture = pose.mat.name, view.picture
+        for other in self._mats.values():
+            self._compare(view, other)
+        old = self._mats.get(name)
+        if old and old.shows and (old.is_open or pose.mat.fit(pose.seen(picture)) < old.fit + BETTER):
+            return
+        laid = Laid(pose.aligned(picture), picture)
+        laid.compare(picture, view.t)
+        below = [other for other in self._near(pose.piece.at, 0.5) if not other.shows] + self._near(pose.piece.at, 0.2)
+        if laid.fit >= max([FOUND_FIT, *(other.fit + BETTER for other in (old, *below) if other)]):
+            self._mats = {n: other for n, other in self._mats.items() if other not in below} | {name: laid}
+            self._scale = median(abs(other.pose.across) for other in self._mats.values())
+            self.dice.edge = self._scale * EDGE
+
+    def inspect(self, view: View) -> Sequence[Piece | Die]:
+        tracked = {piece.card for piece in (*view.lying.showing(Piece), *view.lying.hidden(Piece))}
+        dice: list[Die] = []
+        for name, laid in list(self._mats.items()):
+            if self._compare(view, laid):
+                self._judge(view, laid)
+                dice += self._dice_on(view, laid, dice) if laid.is_open else ()
+            if laid.is_open:
+                self._shown[laid.pose.mat] = view.t
+            if laid.shows or name in tracked:
+                laid.gone_at = None
+            elif laid.gone_at is None:
+                laid.gone_at = view.t
+            elif view.t - laid.gone_at > FORGOTTEN_S:
+                del self._mats[name]
+        return [*(laid.piece for laid in self._mats.values() if laid.shows), *dice]
+
+    def _judge(self, view: View, laid: Laid) -> None:
+        if not laid.shows:
+            laid.is_open = False
+            return
+        piece = laid.pose.piece
+        tops = (die.at for die in view.lying.showing(Die) if abs(die.at - piece.at) < piece.length)
+        bodies = [body for other in self._near(piece.at, 1.6) for body in other.bodies]
+        bodies += [(top - laid.parallax.shift(top, 1), top) for top in tops]
+        is_blemished = laid.fit > BLEMISHED_FIT and self._still_for(view, laid) > BLEMISH_S
+        laid.is_open = is_blemished or laid.is_explained(bodies)
+
+    def _dice_on(self, view: View, laid: Laid, others: list[Die]) -> list[Die]:
+        """Those that are new to the tracker. `others` were found on other mats in this frame."""
+        piece, found = laid.pose.piece, list[Die]()
+        for foot in compress(piece.marks, laid.taken):
+            tops = [foot + laid.parallax.shift(foot, storey + 1) for storey in range(laid.pose.mat.storeys)]
+            new = self._on_a_space(view, tops, piece.axis * laid.pose.edge)
+            found += [die for die in new if not any(self.dice.is_same(die, other) for other in (*others, *found))]
+        return found
+
+    def _on_a_space(self, view: View, tops: Sequence[complex], edge: complex) -> Iterator[Die]:
+        """Something stands there, with its top at one of these places. With no hand near, it is read at once."""
+
+        def is_near(at: complex) -> bool:
+            return off_line(at, tops[0], tops[-1]) < 0.7 * abs(edge)
+
+        showing, is_a_stack = view.lying.showing(Die), len(tops) > 1
+        known = [die for die in showing if is_near(die.at)]
+        new: list[Die] = []
+        if is_a_stack or not known:
+            xs, ys = [top.real for top in tops], [top.imag for top in tops]
+            box = complex(min(xs), min(ys)), complex(max(xs), max(ys))
+            guesses = self.dice.guess(view, box, zooms_for(view.picture.image, abs(edge)), showing)
+            new = self.dice.read(view, [guess for guess in guesses if is_near(guess[0])])
+        if not known and not new:
+            best = max(
+                look_at(view.picture, [(top, edge, LIKELY) for top in tops], view.memory),
+                key=lambda look: look.evidence,
+            )
+            new = [
+                die
+                for die in self.dice.read(view, [(best.at, best.edge, LIKELY)])
+                if not any(self.dice.is_same(die, other) for other in showing)
+            ]
+        if not is_a_stack:
+            yield from new
+            return
+        for die in (die for die in (*known, *new) if not die.side):
+            yield replace(die, side=side_of(view.picture, die, tops[1] - tops[0]))
+
+    def reread(self, view: View, piece: Piece) -> Piece | None:
+        return None
+
+    def is_same(self, piece: Piece, seen: Piece) -> bool:
+        return piece.card == seen.card and not self.has_moved(piece, seen)
+
+    def has_moved(self, piece: Piece, seen: Piece) -> bool:
+        return abs(piece.at - seen.at) > 0.08 * piece.length  # half a die
+
+    def may_have_become(self, piece: Piece, seen: Piece, unseen_s: float) -> bool:
+        return piece.card == seen.card

@@ -1,0 +1,135 @@
+"""Measures how the camera has moved against the table: a tremble, a knock, a slow drift.
+
+Corners of a key frame are found again in each frame. Those on hands and moving pieces are outvoted by the rest.
+"""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.pixels import Pyramid
+from vision.scene import Array, Motion
+from vision.track import light
+
+SIDE = 480  # of the picture, as it is compared. Distances here are in its pixels
+MOST_CORNERS, FEWEST_CORNERS, APART = 70, 8, 16
+FAINTEST = 2  # the spread of levels around a corner
+ALIKE = 0.6  # the correlation at which a corner is found again
+SLACK = 0.7  # by which a corner may miss the common motion
+STILL = 0.06  # a smaller motion is noise
+LEAST_SPAN = SIDE / 4  # corners that lie closer together may all be on one card
+RENEW_S, LOST_S = 1, 2
+_AROUND = (np.arange(-4, 5) + np.arange(-4, 5)[:, None] * 1j).ravel()
+
+
+def _points(places: Array) -> Array:
+    return places.astype(np.complex64).view(np.float32).reshape(-1, 2)
+
+
+def _places(points: Array) -> Array:
+    return np.ascontiguousarray(points, np.float32).view(np.complex64).ravel()
+
+
+def _patches(image: Array, places: Array) -> Array:
+    """A row for each place, less its mean."""
+    around = (places[:, None] + _AROUND).astype(np.complex64)
+    patches: Array = cv2.remap(image, around.real.copy(), around.imag.copy(), cv2.INTER_LINEAR).astype(np.float32)
+    patches -= patches.mean(1, keepdims=True)
+    return patches
+
+
+def _common(before: Array, after: Array, slack: float) -> Motion | None:
+    if len(before) < FEWEST_CORNERS:
+        return None
+    matrix, _ = cv2.estimateAffinePartial2D(_points(before), _points(after), ransacReprojThreshold=slack, maxIters=300)
+    return None if matrix is None else Motion(complex(*matrix[:, 0]), complex(*matrix[:, 2]))
+
+
+def _features(image: Array) -> tuple[Array, Array]:
+    points, looks = cv2.ORB.create(400, nlevels=2, edgeThreshold=16, fastThreshold=6).detectAndCompute(
+        image, None
+    )
+    return np.array([complex(*point.pt) for point in points]), looks
+
+
+class KeyFrame:
+    def __init__(self, image: Array, motion: Motion, t: float) -> None:
+        self.image, self.motion, self.t = image, motion, t
+        self.corners: Array = np.zeros(0, np.complex64)
+        if (points := cv2.goodFeaturesToTrack(image, MOST_CORNERS, 0.01, APART, blockSize=5)) is not None:
+            patches = _patches(image, _places(points))
+            clear = patches.std(1) > FAINTEST
+            self.corners = _places(points)[clear]
+            self._looks = patches[clear] / np.linalg.norm(patches[clear], axis=1, keepdims=True)
+
+    def near(self, image: Array, guess: Motion) -> tuple[Motion, int]:
+        """The motion since this frame, and how many corners agree on it. It is the guess, if too few do."""
+        if len(self.corners) < FEWEST_CORNERS:
+            return guess, 0
+        expected = self.corners * guess.turn + guess.shift
+        points, _, _ = cv2.calcOpticalFlowPyrLK(
+            self.image,
+            image,
+            _points(self.corners),
+            _points(expected),
+            winSize=(11, 11),
+            maxLevel=2,
+            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )
+        now = _places(points)
+        patches = _patches(image, now)
+        found = (patches * self._looks).sum(1) > ALIKE * np.linalg.norm(patches, axis=1) + 1e-3
+        if not (motion := _common(self.corners[found], now[found], SLACK)):
+            return guess, 0
+        moved = self.corners * motion.turn + motion.shift
+        agreeing, unmoved = (found & (abs(now - places) < SLACK) for places in (moved, expected))
+        # A camera is likelier to stand still than to move along with an arm.
+        if (unmoved & ~agreeing).sum() >= max(FEWEST_CORNERS / 2, agreeing.sum() / 2):
+            return guess, int(unmoved.sum())
+        if agreeing.sum() < FEWEST_CORNERS or np.ptp(_points(now[agreeing]), axis=0).max() < LEAST_SPAN:
+            return guess, 0
+        return motion if abs(moved - expected)[agreeing].max() > STILL else guess, int(agreeing.sum())
+
+    @cached_property
+    def _features(self) -> tuple[Array, Array]:
+        return _features(self.image)
+
+    def anywhere(self, image: Array) -> Motion | None:
+        """The rough motion, however large."""
+        (before, own), (after, looks) = self._features, _features(image)
+        if not (len(before) and len(after)):
+            return None
+        matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(own, looks)
+        return _common(before[[m.queryIdx for m in matches]], after[[m.trainIdx for m in matches]], 3 * SLACK)
+
+
+class CameraMotion:
+    def __init__(self, picture: Pyramid, t: float) -> None:
+        self._zoom = min(1, SIDE / max(picture.image.shape))
+        self._key, self._since_key = KeyFrame(self._reduced(picture), Motion(), t), Motion()
+        self._found_at = t
+
+    def _reduced(self, picture: Pyramid) -> Array:
+        grey = cv2.cvtColor(picture.scaled(self._zoom), cv2.COLOR_BGR2GRAY)
+        return light.detail(light.levels(cv2.GaussianBlur(grey, (3, 3), 0)), 9)
+
+    def measure(self, picture: Pyramid, t: float) -> Motion:
+        image, key = self._reduced(picture), self._key
+        since_key, agreeing = key.near(image, self._since_key)
+        # A row of like cards can seem to lie still when the camera has moved on by one card.
+        if FEWEST_CORNERS <= len(key.corners) > 2 * agreeing and (rough := key.anywhere(image)):
+            far, far_agreeing = key.near(image, rough)
+            if far_agreeing > 1.2 * agreeing:
+                since_key, agreeing = far, far_agreeing
+        self._since_key, motion = since_key, since_key.after(key.motion)
+        is_lost = not agreeing and len(key.corners) > MOST_CORNERS / 2
+        self._found_at = self._found_at if is_lost else t
+        is_outdated = agreeing < 0.7 * max(len(key.corners), MOST_CORNERS / 2) and t - key.t > RENEW_S
+        if is_outdated and (not is_lost or t - self._found_at > LOST_S):
+            renewed = KeyFrame(image, motion, t)
+            # A covered lens has no corners, and the table will show again.
+            if not is_lost or len(renewed.corners) >= FEWEST_CORNERS:
+                self._key, self._since_key = renewed, Motion()
+            key.t = t
+        return Motion(motion.turn, motion.shift / self._zoom)

@@ -1,0 +1,79 @@
+"""What the tracker asks of a reader, and what it shows one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from vision.pixels import Pyramid
+from vision.read.corrections import Memory
+from vision.scene import Die, Piece
+from vision.track.hands import Hands
+from vision.track.regions import Regions, Zone
+
+Kind = TypeVar("Kind", Piece, Die)
+
+
+class Lying(Protocol):
+    """The tracks at rest, as a reader may know them."""
+
+    def showing(self, kind: type[Kind]) -> list[Kind]: ...
+    def hidden(self, kind: type[Kind]) -> list[Kind]: ...
+
+    def unchanged(self, kind: type[Kind], t: float) -> list[Kind]:
+        """Those that look as they did before this frame."""
+
+
+@dataclass(frozen=True)
+class View:
+    """One frame, and what is known of the table."""
+
+    picture: Pyramid
+    t: float
+    memory: Memory
+    regions: Regions
+    hands: Hands
+    lying: Lying
+    blur: float  # in pixels
+
+
+class Reader(Generic[Kind]):
+    """Finds one kind of piece, and knows when two readings are of the same. The tracker does the rest."""
+
+    patience = 0.5  # seconds for which a restless place is left to settle
+    lapse_s: float = 8  # for which a piece is kept under something still that is no hand
+    inspects_all = False  # then a piece shows just in the frames in which `inspect` gives it
+
+    def survey(self, view: View) -> Sequence[Kind]:
+        """What a first look at the whole picture finds, when nothing is known of the pieces' size."""
+        return ()
+
+    def search(self, view: View, zone: Zone) -> Sequence[Kind]:
+        """What lies in a zone. Pieces that show already may be left out."""
+        raise NotImplementedError
+
+    def reread(self, view: View, piece: Kind) -> Kind | None:
+        """What lies just where that piece did."""
+        raise NotImplementedError
+
+    def inspect(self, view: View) -> Sequence[Piece | Die]:
+        """Pieces that one frame proves to be at rest. It is asked in every frame."""
+        return ()
+
+    def is_told_by_look(self, piece: Kind) -> bool:
+        """Whether nothing else could look like it, so that it need not be read again."""
+        return True
+
+    def is_same(self, piece: Kind, seen: Kind) -> bool:
+        """Whether two readings are of one place, so that at most one of them can be right."""
+        raise NotImplementedError
+
+    def has_moved(self, piece: Kind, seen: Kind) -> bool:
+        raise NotImplementedError
+
+    def may_have_become(self, piece: Kind, seen: Kind, unseen_s: float) -> bool:
+        """Whether a piece that no longer shows may be the one that has come to rest elsewhere."""
+        raise NotImplementedError
+
+    def refutes(self, view: View, piece: Kind) -> bool:
+        """Whether the other pieces show this one to be a misreading."""
+        return False

@@ -1,0 +1,58 @@
+"""Adds up the readings that several frames gave of one piece."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+
+from vision.scene import Die, Piece
+
+Thing = Piece | Die
+
+LEAST, MOST = 0.02, 0.9999  # the chance that one frame may give a name
+MISSED = 0.3  # and the chance that it leaves for any name, when it finds nothing there
+BOOST = 1.3  # frames of one scene share its lamp and its print, and so agree too easily: all count for so many
+
+
+def name_of(thing: Thing) -> str | None:
+    return thing.readings[0][0] if thing.readings else None
+
+
+def named_as(seen: Thing, known: Thing) -> Thing:
+    if isinstance(seen, Die) and isinstance(known, Die):
+        return replace(known, at=seen.at, edge=seen.edge, side=seen.side or known.side)
+    assert isinstance(seen, Piece) and isinstance(known, Piece)
+    return replace(seen, readings=known.readings, glimpses=known.glimpses)
+
+
+def _log_odds(thing: Thing | None, name: str) -> float:
+    chance = dict(thing.readings).get(name, 0) if thing else MISSED
+    chance = min(MOST, max(LEAST, chance))
+    return math.log(chance / (1 - chance))
+
+
+def _chance(readings: Sequence[Thing | None], name: str) -> float:
+    """By the median, which no single frame can sway."""
+    odds = median(_log_odds(reading, name) for reading in readings)
+    weight = BOOST - (BOOST - 1) / len(readings)
+    return round(1 / (1 + math.exp(-odds * weight)), 4)
+
+
+def pooled(latest: Thing, readings: Sequence[Thing | None]) -> Thing:
+    """The piece as it lies in `latest`, named by them all. None stands for a frame that missed it."""
+    named = [reading for reading in readings if reading and reading.readings]
+    if not named:
+        return latest
+    telling = [reading for reading in readings if not reading or reading.readings]
+    chances = {name: _chance(telling, name) for reading in named for name, _ in reading.readings}
+    ranked = sorted(chances.items(), key=lambda item: (-item[1], item[0]))
+    best = max(named, key=lambda reading: dict(reading.readings).get(ranked[0][0], 0))
+    if isinstance(latest, Die) and isinstance(best, Die):
+        faces = [die.chances for die in named if isinstance(die, Die) and die.chances is not None]
+        chances_of_faces = np.mean(faces, 0) if faces else None
+        return replace(latest, value=best.value, colour=best.colour, confidence=ranked[0][1], chances=chances_of_faces)
+    assert isinstance(latest, Piece)
+    likely = (ranked[0], *(reading for reading in ranked[1:3] if reading[1] > LEAST))
+    return replace(latest, readings=likely, glimpses=best.glimpses)

@@ -1,0 +1,132 @@
+"""One piece, followed from frame to frame."""
+
+import math
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from vision.scene import SURE, Array
+from vision.track.looks import Look
+from vision.track.reader import View
+from vision.track.readings import Thing, name_of, named_as, pooled
+from vision.track.regions import Squares
+
+State = Literal["arriving", "resting", "covered", "gone"]
+
+REST_S, RESTLESS_S = 0.06, 0.3  # for which its pose must hold: in a still place, and in one that stirs
+HOLD_S = 4  # a hand that lies on a piece for longer only rests there
+TOUCHED = 0.04  # of a card; a fingertip is about this much
+ARRIVAL_S = 3  # from a change in its place to its first reading
+BEYOND_DOUBT = 0.98
+FIRST_READINGS, MOST_READINGS = 5, 9
+DOUBT_S = 0.7  # between later readings of a doubtful piece
+
+
+class Track:
+    def __init__(self, seen: Thing, view: View) -> None:
+        self.state: State = "arriving"
+        self.piece, self.look = seen, Look(seen, view.picture, view.regions)
+        self.first_seen = self.last_seen = self.laid_at = self._read_at = view.t
+        self.searched_at = -math.inf
+        self.missed_at: float | None = None  # since when it has been sought in vain, with nothing in the way
+        self.bare_at: float | None = None  # since when its place has looked like the table
+        self._readings: list[Thing | None] = [seen]
+        self.piece = replace(seen, arrived=self._has_arrived(view))
+        self.land(view)
+
+    def _has_arrived(self, view: View) -> bool:
+        regions, squares = view.regions, self.squares(view)
+        changed_at = regions.changed_at[squares].max(initial=-math.inf)
+        has_changed = view.t - changed_at < ARRIVAL_S or regions.unread[squares].any()
+        return bool(has_changed and self.share_of(regions.known, view) > 0.7)
+
+    def land(self, view: View) -> None:
+        self.piece = replace(self.piece, landed=max(view.regions.began, self.stirred_at(view)))
+
+    def squares(self, view: View) -> Squares:
+        return view.regions.under(self.piece.at, self.piece.sides)
+
+    def stirred_at(self, view: View) -> float:
+        return float(view.regions.stirred_at[self.squares(view)].max(initial=-math.inf))
+
+    def share_of(self, mask: Array, view: View) -> float:
+        """How much of the piece lies within a map of the table."""
+        return np.count_nonzero(view.regions.sample(mask, self.look.inside)) / len(self.look.inside)
+
+    # Its readings
+
+    @property
+    def is_sure(self) -> bool:
+        return self.piece.confidence >= SURE
+
+    @property
+    def _hits(self) -> int:
+        return sum(reading is not None for reading in self._readings)
+
+    @property
+    def _is_settled(self) -> bool:
+        enough = 2 if self.piece.confidence >= BEYOND_DOUBT else FIRST_READINGS
+        latest = self._readings[-1]
+        return self.is_sure and len(self._readings) >= enough and not (latest and self.is_contradicted_by(latest))
+
+    @property
+    def is_unfounded(self) -> bool:
+        """It looks as it did, but the nets have mostly failed to find it again."""
+        misses = len(self._readings) - self._hits
+        return misses >= 3 and misses > 2 * self._hits
+
+    def is_contradicted_by(self, seen: Thing) -> bool:
+        return self.is_sure and seen.confidence >= SURE and name_of(seen) != name_of(self.piece)
+
+    def wants_reading(self, t: float) -> bool:
+        if self._read_at == t or self._is_settled:
+            return False
+        if not self.piece.readings:
+            return self._hits < 2
+        return self.is_sure or len(self._readings) < FIRST_READINGS or t - self._read_at > DOUBT_S
+
+    def read(self, seen: Thing | None, t: float) -> None:
+        """Poor light gives doubt rather than error, so only a sure reading counts against a settled track."""
+        is_agreed = self._is_settled and not (seen and self.is_contradicted_by(seen))
+        if self._read_at == t and not is_agreed:  # a frame has one vote, which is its clearest
+            latest = self._readings[-1]
+            if not seen or (latest and latest.confidence >= seen.confidence):
+                return
+            self._readings.pop()
+        self._read_at = t
+        if is_agreed and not (seen and seen.confidence >= SURE):
+            return
+        self._readings = [*self._readings, seen][-MOST_READINGS:]
+        if seen and seen.confidence > self.piece.confidence and not self.is_sure:
+            self.take(seen)
+        if not is_agreed:
+            self.piece = pooled(self.piece, self._readings)
+
+    def doubt(self) -> None:
+        """What was read through a blur, or before a lesson, has to be read again."""
+        self._readings = [self.piece]
+
+    def take(self, seen: Thing) -> None:
+        self.piece = replace(seen, id=self.piece.id, landed=self.piece.landed, arrived=self.piece.arrived)
+
+    # Its state
+
+    def find(self, seen: Thing, view: View) -> None:
+        """It lies where it did, though it looks different: in a shadow, or partly under a hand or a card."""
+        self.read(seen, view.t)
+        self.take(named_as(seen, self.piece))
+        self.look, self.laid_at = Look(self.piece, view.picture, view.regions), view.t
+        self.show(view.t)
+
+    def show(self, t: float) -> None:
+        self.last_seen, self.missed_at, self.bare_at = t, None, None
+        self.state = "arriving" if self.state == "arriving" else "resting"
+
+    def is_held(self, view: View) -> bool:
+        return view.t - self.first_seen < HOLD_S and self.share_of(view.hands.alive, view) > TOUCHED
+
+    def has_held_its_pose(self, view: View) -> bool:
+        is_restless = self.share_of(view.regions.stirred_at > self.first_seen, view) > 0.2
+        needed_s = RESTLESS_S if is_restless and self.laid_at == self.first_seen else REST_S
+        return self._hits >= 2 and self.last_seen == view.t and view.t - self.first_seen >= needed_s

@@ -1,0 +1,152 @@
+"""The one loop that follows a table, whatever lies on it: frames in, a `Scene` out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+from typing import Any, Final, Literal
+
+import cv2
+import numpy as np
+
+from vision.pixels import Pyramid
+from vision.read.corrections import NOTHING, Memory
+from vision.read.mats.mat import Deck
+from vision.scene import SURE, Array, Die, Piece, Scene
+from vision.track.cards import Cards
+from vision.track.conditions import Conditions
+from vision.track.dice import Dice
+from vision.track.glance import Glance
+from vision.track.hands import Hands
+from vision.track.mats.reader import Mats
+from vision.track.motion import CameraMotion
+from vision.track.reader import Reader, View
+from vision.track.regions import Regions
+from vision.track.tiles import Tiles
+from vision.track.tracks import Tracks
+
+PLAYING_CARDS: Final = "playing cards"  # and any dice beside them
+WIRE_TILES: Final = "wire tiles"
+DICE: Final = "dice"
+Sought = Deck | Literal["playing cards", "wire tiles", "dice"]  # a deck is of cards that dice are put on
+
+FRAME_S = 0.055  # frames that come sooner are skipped, so that a quick camera costs no more than a usual one
+MOST_TURN = 0.15  # in radians, or of zoom. A camera that is moved by more has been set up anew
+CROP = 140, 200
+
+
+def _readers(sought: Sought) -> dict[type, Reader[Any]]:
+    if sought == PLAYING_CARDS:
+        return {Piece: Cards(), Die: Dice()}
+    if sought == WIRE_TILES:
+        return {Piece: Tiles()}
+    if sought == DICE:
+        return {Die: Dice(patience=0.1)}  # people grab a roll within half a second
+    mats = Mats(sought)
+    return {Piece: mats, Die: mats.dice}
+
+
+class Tracker:
+    """It never looks ahead, and counts its work rather than timing it, so a film always gives the same scenes."""
+
+    def __init__(
+        self, memory: Callable[[], Memory] = lambda: NOTHING, sought: Callable[[], Sought] = lambda: PLAYING_CARDS
+    ) -> None:
+        self._recall, self._ask = memory, sought
+        self._ids = count(1)
+        self._task: tuple[tuple[int, ...], Sought] | None = None
+
+    def _start(self, picture: Pyramid, t: float) -> None:
+        self._glance, self._conditions = Glance(), Conditions()
+        self._camera, self._regions = CameraMotion(picture, t), Regions(picture, t)
+        self._hands = Hands(self._regions)
+        self._readers = _readers(self._ask())
+        self._tracks = Tracks(self._readers, self._ids)
+        self._memory, self._is_surveyed = self._recall(), False
+        self._crops: dict[Piece, bytes] = {}
+
+    def look(self, frame: Array, t: float) -> Scene:
+        picture, task = Pyramid(frame), (frame.shape, self._ask())
+        if task != self._task or abs(self._scene.motion.turn - 1) > MOST_TURN:
+            self._task = task
+            self._start(picture, t)
+        elif 0 <= t - self._looked_at < FRAME_S or self._is_quiet(frame, t):
+            return replace(self._scene, t=t)
+        self._looked_at: float = t
+        view = self._view(picture, t)
+        self._tracks.compare(view)
+        if not self._conditions.is_blind:
+            self._read(view)
+        self._scene: Scene = self._seen(view)
+        return self._scene
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether no piece is still coming to rest."""
+        return all(track.state != "arriving" for track in self._tracks.all)
+
+    def _is_quiet(self, frame: Array, t: float) -> bool:
+        is_idle = self._regions.is_idle(t) and self._tracks.is_idle(t) and self._recall() is self._memory
+        return not self._glance.stirs(frame, t) and is_idle
+
+    def _view(self, picture: Pyramid, t: float) -> View:
+        picture.motion = self._camera.measure(picture, t)
+        rows, columns = self._regions.recentre(picture)
+        self._regions.note(picture, t)
+        self._hands.keep_up(rows, columns, t)
+        self._conditions.note(picture, self._regions, t)
+        return View(picture, t, self._recall(), self._regions, self._hands, self._tracks, self._conditions.blur)
+
+    def _read(self, view: View) -> None:
+        tracks, regions = self._tracks, self._regions
+        is_clearer = self._conditions.is_clearer
+        if is_clearer or view.memory is not self._memory:
+            self._memory = view.memory
+            regions.owe()
+            for track in tracks.all:
+                track.doubt()
+        tracks.reread(view)
+        if is_clearer or not self._is_surveyed:
+            self._is_surveyed = True
+            for reader in self._readers.values():
+                tracks.match(reader.survey(view), view)
+        for zone in regions.zones(min(reader.patience for reader in self._readers.values())):
+            tracks.search(view, zone)
+            regions.done(zone, self._hands.squares)
+        tracks.inspect(view)
+        tracks.settle(view)
+
+    def _covered(self, view: View) -> Array:
+        covered: Array = self._regions.unread | self._hands.squares | self._conditions.is_blind
+        for track in self._tracks.all:
+            if track.state != "resting" and isinstance(track.piece, Piece):
+                covered[track.squares(view)] = True
+        return covered
+
+    def _seen(self, view: View) -> Scene:
+        tracks, conditions = self._tracks, self._conditions
+        pieces = tuple(tracks.showing(Piece))
+        doubtful = (piece for piece in pieces if 0 < piece.confidence < SURE)
+        self._crops = {piece: self._crops.get(piece) or _crop(view.picture, piece) for piece in doubtful}
+        height, width = view.picture.image.shape[:2]
+        return Scene(
+            view.t,
+            (width, height),
+            pieces,
+            self._regions.numbered(self._covered(view)),
+            self._regions.square,
+            conditions.light,
+            conditions.glare,
+            self._crops,
+            tuple(tracks.showing(Die)),
+            tuple(tracks.hidden(Piece)),
+            tuple(tracks.hidden(Die)),
+            view.picture.motion,
+            conditions.troubles,
+        )
+
+
+def _crop(picture: Pyramid, piece: Piece) -> bytes:
+    """The card alone, upright: nothing that lies beside it may reach a screen."""
+    corners = np.array([(corner.real, corner.imag) for corner in map(picture.motion, piece.corners[:3])], np.float32)
+    matrix = cv2.getAffineTransform(corners, np.array([(0, 0), (CROP[0], 0), CROP], np.float32))
+    return cv2.imencode(".jpg", cv2.warpAffine(picture.image, matrix, CROP))[1].tobytes()

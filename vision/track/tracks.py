@@ -1,0 +1,261 @@
+"""Keeps each piece's identity: which reading belongs to which track, when one has come to rest, and when it has gone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from vision.scene import SURE, Piece
+from vision.track.reader import Kind, Reader, View
+from vision.track.readings import Thing, name_of, named_as
+from vision.track.regions import Zone
+from vision.track.track import REST_S, TOUCHED, State, Track
+
+BURIED_S = 0.4  # for which a piece is sought that another one now lies on
+UNREAD_S = 3  # for which a poor reading in a piece's place is taken for that piece
+REMEMBERED = 80  # tracks that have gone, in case they are seen again
+
+
+class Tracks:
+    """Fulfils `reader.Lying`."""
+
+    def __init__(self, readers: Mapping[type, Reader[Any]], ids: Iterator[int]) -> None:
+        self._readers, self._ids = readers, ids
+        self.all: list[Track] = []
+        self._gone: list[Track] = []
+        self._unchecked: list[Track] = []  # at rest, and not yet held against the others
+
+    def _reader(self, thing: Thing) -> Reader[Any]:
+        return self._readers[type(thing)]
+
+    def _in(self, *states: State) -> list[Track]:
+        return [track for track in self.all if track.state in states]
+
+    def showing(self, kind: type[Kind]) -> list[Kind]:
+        return [track.piece for track in self._in("resting") if isinstance(track.piece, kind)]
+
+    def hidden(self, kind: type[Kind]) -> list[Kind]:
+        return [track.piece for track in self._in("covered") if isinstance(track.piece, kind)]
+
+    def unchanged(self, kind: type[Kind], t: float) -> list[Kind]:
+        tracks = (track for track in self._in("resting", "arriving") if track.laid_at < t)
+        return [track.piece for track in tracks if isinstance(track.piece, kind)]
+
+    def is_idle(self, t: float) -> bool:
+        return not any(track.state != "resting" or track.wants_reading(t) for track in self.all)
+
+    # Seeing again what is known
+
+    def compare(self, view: View) -> None:
+        """By their looks, wherever something has stirred."""
+        for track in self._in("resting", "covered"):
+            if self._reader(track.piece).inspects_all:
+                continue
+            if track.state == "covered" or track.stirred_at(view) == view.t:
+                self._compare(track, view)
+            else:
+                track.last_seen = view.t
+
+    def _compare(self, track: Track, view: View) -> None:
+        reader = self._reader(track.piece)
+        if not track.look.shows(view.picture):
+            track.state = "covered"
+            return
+        if track.state == "covered" and not reader.is_told_by_look(track.piece):
+            view.regions.owe(track.squares(view))
+        track.show(view.t)
+
+    def reread(self, view: View) -> None:
+        """The new and the doubtful."""
+        for track in self._in("arriving"):
+            if track.look.shows(view.picture):
+                track.show(view.t)
+            elif not self._find_again(track, view):  # it has moved on, or a hand is over it
+                self.all.remove(track)
+                view.regions.owe(track.squares(view))
+        for track in self._in("arriving", "resting"):
+            if track.wants_reading(view.t) and not self._reader(track.piece).inspects_all:
+                self._read(track, self._reader(track.piece).reread(view, track.piece), view)
+        self.all = [track for track in self.all if not track.is_unfounded]
+
+    def _read(self, track: Track, seen: Thing | None, view: View) -> None:
+        was_sure = track.is_sure
+        track.read(seen, view.t)
+        if track.state == "resting" and track.is_sure and not was_sure:
+            self._unchecked.append(track)
+            if earlier := self._earlier(track, view):
+                self._forget(earlier)
+
+    def _find_again(self, track: Track, view: View) -> bool:
+        seen = self._reader(track.piece).reread(view, track.piece)
+        if not (seen and self._continues(track, seen)):
+            return False
+        track.find(seen, view)
+        return True
+
+    def _continues(self, track: Track, seen: Thing) -> bool:
+        """Whether a reading is of a piece that no longer looks the same."""
+        is_named_alike = name_of(seen) == name_of(track.piece)
+        is_renamed = not is_named_alike and not track.is_sure and bool(seen.readings) and track.state == "arriving"
+        return (is_named_alike or is_renamed) and not self._reader(seen).has_moved(track.piece, seen)
+
+    # Searching
+
+    def search(self, view: View, zone: Zone) -> None:
+        inside = [track for track in self._in("resting", "covered") if zone.squares[track.squares(view)].any()]
+        for track in inside:
+            self._check(track, view)
+        for reader in self._readers.values():
+            self.match(reader.search(view, zone), view)
+        for track in inside:
+            track.searched_at = view.t
+            if track.state == "covered" and track.missed_at is None:
+                track.missed_at = view.t
+
+    def _check(self, track: Track, view: View) -> None:
+        reader = self._reader(track.piece)
+        if reader.inspects_all or track.searched_at == view.t:
+            return
+        if track.state == "resting" and track.stirred_at(view) < view.t:
+            self._compare(track, view)
+        if track.state == "covered":
+            self._find_again(track, view)
+            return
+        if not reader.is_told_by_look(track.piece):
+            self._read(track, reader.reread(view, track.piece), view)
+        if track.stirred_at(view) < view.t:
+            track.look.note_the_table(view.regions)
+
+    def match(self, found: Sequence[Thing], view: View, are_proven: bool = False) -> None:
+        """Each reading goes to the nearest track that it may be of, or starts one."""
+        pairs = [(track, seen) for seen in found for track in self.all if self._is_same(track.piece, seen)]
+        taken: set[int] = set()
+        for track, seen in sorted(pairs, key=lambda pair: self._misfit(*pair)):
+            if not taken & {id(track), id(seen)} and self._takes(track, seen, view, are_proven):
+                taken |= {id(track), id(seen)}
+                if are_proven and track.state == "arriving":
+                    self._rest(track, view)
+        for seen in (seen for seen in found if id(seen) not in taken):
+            self.all.append(Track(seen, view))
+            if are_proven:
+                self._rest(self.all[-1], view)
+
+    def _is_same(self, piece: Thing, seen: Thing) -> bool:
+        is_near = abs(piece.at - seen.at) < abs(piece.sides[0]) and type(piece) is type(seen)
+        return is_near and self._reader(piece).is_same(piece, seen)
+
+    @staticmethod
+    def _misfit(track: Track, seen: Thing) -> tuple[bool, bool, float]:
+        return name_of(track.piece) != name_of(seen), track.state == "covered", abs(track.piece.at - seen.at)
+
+    def _takes(self, track: Track, seen: Thing, view: View, is_proven: bool) -> bool:
+        if self._reader(seen).inspects_all:
+            track.take(seen)
+            track.show(view.t)
+        elif track.state != "covered":
+            self._read(track, seen, view)
+            if is_proven:
+                track.take(named_as(seen, track.piece))
+        elif self._continues(track, seen):
+            track.find(seen, view)
+        else:  # a poor reading keeps a sure track alive for a while, and does not stand in for it
+            is_poor = track.is_sure and seen.confidence < SURE and name_of(seen) != name_of(track.piece)
+            return is_poor and not is_proven and view.t - (track.missed_at or view.t) < UNREAD_S
+        return True
+
+    def inspect(self, view: View) -> None:
+        for reader in self._readers.values():
+            self.match(reader.inspect(view), view, are_proven=True)
+        for track in self._in("resting"):
+            if self._reader(track.piece).inspects_all:
+                self._keep_if_inspected(track, view)
+
+    @staticmethod
+    def _keep_if_inspected(track: Track, view: View) -> None:
+        if track.last_seen < view.t:
+            track.state = "covered"
+        elif isinstance(track.piece, Piece) and track.piece.taken is not None and view.t - track.stirred_at(view) < 0.5:
+            track.look.note_the_table(view.regions)
+
+    # Coming and going
+
+    def settle(self, view: View) -> None:
+        for track in self._in("arriving"):
+            if track.is_held(view):
+                track.land(view)
+            elif track.has_held_its_pose(view):
+                self._rest(track, view)
+        if self._unchecked:
+            self._unchecked = []
+            refuted = [track for track in self._in("resting") if self._reader(track.piece).refutes(view, track.piece)]
+            self.all = [track for track in self.all if track not in refuted]
+        for track in self._in("covered"):
+            if track.state == "covered" and self._has_gone(track, view):
+                self._leave(track)
+
+    def _rest(self, track: Track, view: View) -> None:
+        earlier = self._earlier(track, view)
+        track.piece = replace(track.piece, id=earlier.piece.id if earlier else next(self._ids))
+        if earlier:
+            self._forget(earlier)
+            if self._never_left(earlier, track.piece):
+                track.piece = replace(track.piece, landed=earlier.piece.landed, arrived=earlier.piece.arrived)
+        for other in self._in("covered"):
+            if self._is_same(other.piece, track.piece):
+                self._leave(other)
+        track.state = "resting"
+        self._unchecked.append(track)
+
+    def _never_left(self, earlier: Track, seen: Thing) -> bool:
+        is_in_place = self._is_same(earlier.piece, seen) and not self._reader(seen).has_moved(earlier.piece, seen)
+        return is_in_place and earlier.bare_at is None and name_of(earlier.piece) == name_of(seen)
+
+    def _earlier(self, track: Track, view: View) -> Track | None:
+        """The track that this piece was, before it was covered or moved."""
+        seen, reader = track.piece, self._reader(track.piece)
+        unseen = (other for other in (*self._in("covered"), *self._gone) if type(other.piece) is type(seen))
+        fitting = (
+            other
+            for other in unseen
+            if self._never_left(other, seen)
+            or reader.may_have_become(other.piece, seen, track.first_seen - other.last_seen)
+        )
+        return min(fitting, key=lambda other: (other.state == "gone", abs(other.piece.at - seen.at)), default=None)
+
+    def _forget(self, track: Track) -> None:
+        (self._gone if track.state == "gone" else self.all).remove(track)
+
+    def _leave(self, track: Track) -> None:
+        self.all.remove(track)
+        track.state = "gone"
+        self._gone = [*self._gone, track][-REMEMBERED:]
+        if track.bare_at is not None:  # and so is the place of whatever lay on it
+            for other in self._in("covered"):
+                if abs(other.piece.sides[0]) < abs(track.piece.sides[1]) / 2 and track.piece.holds(other.piece.at):
+                    other.bare_at = track.bare_at
+                    self._leave(other)
+
+    def _has_gone(self, track: Track, view: View) -> bool:
+        """Only when its place is seen without it."""
+        regions, t = view.regions, view.t
+        stirred_at = track.stirred_at(view)
+        if max(stirred_at, track.last_seen) >= track.searched_at and stirred_at < t:
+            regions.owe(track.squares(view))
+        if track.missed_at is None:
+            return False
+        if track.share_of(view.hands.alive, view) > TOUCHED or not track.look.is_in_view(view.picture, regions):
+            track.missed_at, track.bare_at = t, None
+            return False
+        if track.look.is_bare(regions) and track.share_of(regions.stirring, view) < 0.5:
+            track.bare_at = t if track.bare_at is None else track.bare_at
+            return t - track.bare_at >= REST_S
+        track.bare_at = None
+        if track.share_of(view.hands.all, view) > TOUCHED:
+            track.missed_at = t
+            return False
+        if not self._is_overlaid(track):
+            return t - max(track.missed_at, stirred_at) > self._reader(track.piece).lapse_s
+        return not self._find_again(track, view) and t - track.missed_at > BURIED_S
+
+    def _is_overlaid(self, track: Track) -> bool:
+        others = (other.piece for other in self._in("resting") if type(other.piece) is type(track.piece))
+        return any(other.holds(track.piece.at) for other in others)
