@@ -1,10 +1,85 @@
-"""Finds cards that lie in a row."""
+"""Cards that lie in a row: finding them, and telling whether they still lie there."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise, permutations
 from statistics import median, pstdev
+from typing import TypeVar
 
-from vision.scene import Piece
+from vision.scene import SURE, Piece, Scene
+
+Found = TypeVar("Found")
+
+NEAR = 0.6  # in card widths: a card this near to a place of the row lies in it
+TIDY = 0.5  # the most untidiness for a row of which one card has not been seen
+AS_LIKELY = 0.15  # two rows whose untidiness differs by less could each be the one
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What a scene shows of a row."""
+
+    size: int
+    taken: int = 0  # places with a card in them
+    bare: int = 0  # places seen to have none
+    stayed: int = 0  # named cards anywhere on the table that lie where they did
+    moved: int = 0
+
+    @property
+    def whole(self) -> bool:
+        return self.taken == self.size
+
+    @property
+    def steady(self) -> bool:
+        """The other cards show that the table is where it was, whatever covers the row."""
+        return self.stayed >= 2
+
+    @property
+    def jolted(self) -> bool:
+        """When the camera loses its bearings all cards seem to move, and one of the row may pass for the next."""
+        return self.moved >= 2 and not self.steady
+
+    @property
+    def recognised(self) -> bool:
+        return self.whole or self.steady or (self.taken >= 2 and not self.jolted)
+
+    @property
+    def certain(self) -> bool:
+        return self.whole or self.steady or (self.recognised and not self.bare and not self.moved)
+
+
+class Landmarks:
+    """Where the named cards lay when the row was last beyond doubt."""
+
+    def __init__(self) -> None:
+        self._at: dict[str | None, complex] = {}
+
+    def note(self, scene: Scene) -> None:
+        self._at = {piece.card: piece.at for piece in all_pieces(scene) if piece.confidence >= SURE}
+
+    def tally(self, row: Sequence[Piece], scene: Scene) -> Tally:
+        empty = [card for card in row if not lying_at(card, scene.pieces)]
+        bare = [card for card in empty if scene.shows(card.at, card.length / 2)]
+        known = [piece for piece in scene.pieces if piece.confidence >= SURE and piece.card in self._at]
+        stayed = sum(abs(piece.at - self._at[piece.card]) < piece.width / 4 for piece in known)
+        return Tally(len(row), len(row) - len(empty), len(bare), stayed, len(known) - stayed)
+
+
+def all_pieces(scene: Scene) -> tuple[Piece, ...]:
+    """Those that show, then the hidden ones. A card that shows is not also where it was last seen."""
+    shown = {piece.card for piece in scene.pieces if piece.confidence >= SURE}
+    return *scene.pieces, *(piece for piece in scene.hidden_pieces if piece.card not in shown)
+
+
+def lying_at(card: Piece, pieces: Sequence[Piece]) -> list[Piece]:
+    """The pieces that lie about where this card did."""
+    return [piece for piece in pieces if abs(piece.at - card.at) < NEAR * card.width]
+
+
+def likeliest(rows: Sequence[tuple[float, Found]]) -> list[Found]:
+    """The tidiest row, and any that is nearly as tidy."""
+    ranked = sorted(rows, key=lambda found: found[0])
+    return [row for untidiness, row in ranked if untidiness < ranked[0][0] + AS_LIKELY]
 
 
 def stacks(pieces: Sequence[Piece]) -> list[Piece]:
@@ -30,3 +105,16 @@ def runs(pieces: Sequence[Piece], count: int) -> Iterator[tuple[float, list[Piec
                 heading = span / abs(span)
                 askew = pstdev(abs((piece.axis / heading).real) for piece in line)
                 yield pstdev(gaps) + max(astray for _, astray, _ in near) + askew, line
+
+
+def unseen_card(pieces: Sequence[Piece], count: int, scene: Scene) -> list[Piece]:
+    """A back to stand in for the one card that a row lacks, if there is just one covered place where it can lie."""
+    guesses: list[Piece] = []
+    for a, b in permutations(pieces, 2):
+        for at in (a.at + b.at) / 2, 2 * b.at - a.at:
+            is_free = all(abs(at - other.at) > b.width for other in (*pieces, *guesses))
+            if is_free and scene.frames(at) and not scene.shows(at, b.width / 2):
+                guess = replace(b, at=at, face_up=False, readings=(), marks=(), id=0)
+                if any(untidiness < TIDY and guess in row for untidiness, row in runs([*pieces, guess], count)):
+                    guesses.append(guess)
+    return guesses if len(guesses) == 1 else []

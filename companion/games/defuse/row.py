@@ -1,11 +1,10 @@
 """The row of wires: finding it, keeping up with it, and saying where a card lies beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Literal
 
-from companion.follow.rows import runs, stacks
+from companion.follow.rows import likeliest, lying_at, runs, stacks
 from companion.games.defuse.moves import Lay
 from vision.scene import Piece, Scene
 
@@ -14,6 +13,7 @@ Zone = Literal["away", "far above", "above", "on", "touching", "below"]
 ZONES: tuple[tuple[float, Zone], ...] = (
     (-2.3, "away"), (-1.5, "far above"), (-0.55, "above"), (0.62, "on"), (0.88, "touching"), (2.8, "below"),
 )  # fmt: skip
+IN_LINE = 0.55  # in card lengths from the row
 
 
 @dataclass(frozen=True)
@@ -53,71 +53,60 @@ class Row:
         lay: Lay | None = "upright" if parallel > 0.82 else "crosswise" if parallel < 0.57 else None
         return Place(zone, (number, second) if sideways(second) < 1.4 * sideways(number) else (number,), lay)
 
-    def moved(self, turn: complex, shift: complex) -> "Row":
-        zoom, heading = abs(turn), turn / abs(turn)
-        wires = (
-            replace(w, at=w.at * turn + shift, axis=w.axis * heading, width=w.width * zoom, length=w.length * zoom)
-            for w in self.wires
-        )
-        return Row(tuple(wires), self.down * heading)
+    def offset(self, at: complex) -> complex:
+        """A place as seen from wire 1, which stays true if the row is found again elsewhere."""
+        return (at - self.wires[0].at) / self.down
 
-    def tally(self, scene: Scene) -> tuple[int, int]:
-        """How many wires have a card in their place, and how many places are seen to be bare."""
-        taken = [any(abs(piece.at - wire.at) < 0.6 * wire.width for piece in scene.pieces) for wire in self.wires]
-        bare = (not there and scene.shows(w.at, w.length / 2) for w, there in zip(self.wires, taken, strict=True))
-        return sum(taken), sum(bare)
-
-    def misfit(self, scene: Scene) -> float:
-        """How far the wires are from any card, in card widths."""
-        return sum(min([0.6, *(abs(piece.at - w.at) / w.width for piece in scene.pieces)]) for w in self.wires)
+    def depth(self, piece: Piece) -> float:
+        """In card lengths towards the defusers."""
+        return self.offset(piece.at).real / piece.length
 
     def nudged(self, scene: Scene) -> "Row":
         """Each wire follows the face-down card that lies about where it did."""
         backs = [piece for piece in scene.pieces if not piece.face_up]
         wires = []
         for wire in self.wires:
-            near = [back for back in backs if abs(back.at - wire.at) < 0.7 * wire.width]
+            near = lying_at(wire, backs)
             # A back that peeps out from under a tool gives a poor outline.
             alone = near and not any(p.face_up and abs(p.at - near[0].at) < 0.8 * wire.width for p in scene.pieces)
             wires.append(near[0] if len(near) == 1 and alone else wire)
         return replace(self, wires=tuple(wires))
 
 
-def common_motion(pairs: Sequence[tuple[complex, complex]], slack: float) -> tuple[complex, complex] | None:
-    """The turn and shift that take most of these places from before to after, if there is one."""
-    best: list[tuple[complex, complex]] = []
-    for (a, a_after), (b, b_after) in combinations(pairs, 2):
-        if abs(a - b) > slack:
-            turn = (a_after - b_after) / (a - b)
-            agreeing = [(was, now) for was, now in pairs if abs(a_after + (was - a) * turn - now) < slack]
-            best = max(best, agreeing, key=len)
-        if len(best) == len(pairs):
-            break
-    if len(best) < max(3, len(pairs) / 2):
-        return None
-    before, after = (sum(side) / len(best) for side in zip(*best, strict=True))
-    spread = sum(abs(was - before) ** 2 for was, _ in best)
-    turn = sum((now - after) * (was - before).conjugate() for was, now in best) / spread
-    return (turn, after - before * turn) if 0.5 < abs(turn) < 2 else None
+def _facing(line: Sequence[Piece], tools: Sequence[Piece], flipped: bool) -> Row:
+    """The row as the defusers see it. Most of the tools lie on their side."""
+    down = (line[-1].at - line[0].at) * 1j
+    row = Row(tuple(line), down / abs(down))
+    lean = sum(1 if depth > 0 else -1 for depth in map(row.depth, tools) if abs(depth) > IN_LINE)
+    # With no hands in view, the defusers are taken to sit at the bottom of the picture.
+    faces_them = lean > 0 if lean else (down.imag > 0) != flipped
+    row = row if faces_them else Row(row.wires[::-1], -row.down)
+    return row.flipped() if flipped and lean else row
 
 
-def find_rows(scene: Scene, count: int, cut: int, hands: Sequence[Piece], flipped: bool) -> list[Row]:
+def _may_be_wires(row: Row, cut: int, tools: Sequence[Piece], pieces: Sequence[Piece], marks: Collection[str]) -> bool:
+    """Beyond the wire that is next, a face can only be a cut that the camera has missed."""
+    backs = [wire for wire in row.wires if not wire.face_up]
+    if not backs and not any(piece.card in marks for wire in row.wires for piece in lying_at(wire, pieces)):
+        return False
+    # A hand of cards that ends at the fuse looks like wires with tools on them, but for the rest of that hand.
+    apart = (tool for tool in tools if not lying_at(tool, row.wires))
+    if any(wire in tools for wire in row.wires) and any(abs(row.depth(tool)) < IN_LINE for tool in apart):
+        return False
+    untouched = [not wire.face_up and not lying_at(wire, tools) for wire in row.wires[cut:]]
+    return untouched == sorted(untouched) or not any(wire.face_up for wire in row.wires[cut + 1 :])
+
+
+def find_rows(
+    pieces: Sequence[Piece], count: int, cut: int, tools: Sequence[Piece], marks: Collection[str], flipped: bool
+) -> list[Row]:
     """The likeliest row of `count` wires, and any that is nearly as likely.
 
-    The first `cut` wires may have a tool on them. `hands` marks the defusers' side.
+    The first `cut` wires are known to be cut. `tools` are the unspent ones, and `marks` lie only on wires.
     """
     rows = []
-    heaps = stacks([piece for piece in scene.pieces if cut or not piece.face_up])
-    for untidiness, line in runs(heaps, count):
-        down = (line[-1].at - line[0].at) * 1j
-        down /= abs(down)
-        sides = [((piece.at - line[0].at) / down).real / piece.length for piece in hands if piece not in line]
-        lean = sum(1 if side > 0 else -1 for side in sides if abs(side) > 0.55)
-        # With no hands in view, the defusers are taken to sit at the bottom of the picture.
-        facing = lean > 0 if lean else (down.imag > 0) != flipped
-        row = Row(tuple(line), down) if facing else Row(tuple(line[::-1]), -down)
-        row = row.flipped() if flipped and lean else row
-        if not any(wire.face_up for wire in row.wires[cut + 1 :]):
-            rows.append((untidiness + sum(wire in hands for wire in row.wires), row))
-    rows.sort(key=lambda found: found[0])
-    return [row for untidiness, row in rows if untidiness < rows[0][0] + 0.15]
+    for untidiness, line in runs(stacks(pieces), count):
+        row = _facing(line, tools, flipped)
+        if _may_be_wires(row, cut, tools, pieces, marks):
+            rows.append((untidiness + 0.2 * any(wire in tools for wire in row.wires), row))
+    return likeliest(rows)

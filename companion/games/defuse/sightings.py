@@ -1,23 +1,26 @@
-"""Remembers the table between scenes: where the wires are, and which card has lain where for how long."""
+"""What a scene shows of a bomb: where the wires are, and which card lies where beside them."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+from companion.follow.gate import UNREAD, Sighted
+from companion.follow.rows import Landmarks, Tally, all_pieces, unseen_card
+from companion.follow.vigil import Vigil
+from companion.games.defuse import moves as m
 from companion.games.defuse.layout import CODE_RANKS
-from companion.games.defuse.row import Place, Row, common_motion, find_rows
+from companion.games.defuse.row import Place, Row, find_rows
+from companion.games.defuse.rules import SUITS
 from companion.games.defuse.state import Bomb, tool_of
 from vision.scene import JOKER, SURE, Piece, Scene
 
-UNREAD = "?"
+# The places at a wire, in card lengths towards the defusers:
+SPARKS, WIRE, KINGS = -1, 0, 1
+CODE_CARDS = frozenset(rank + suit for rank in CODE_RANKS for suit in SUITS)
 
 
 @dataclass(frozen=True)
-class Sighting:
-    card: str
-    sure: bool
+class Sighting(Sighted):
     place: Place
-    piece: Piece
-    since: float
-    hidden: bool = False  # covered now, and presumed to be there still
 
     @property
     def may_be_code(self) -> bool:
@@ -30,7 +33,7 @@ def is_king(card: str) -> bool:
 
 
 def is_code_card(card: str) -> bool:
-    return card[:-1] in CODE_RANKS
+    return card in CODE_CARDS
 
 
 def is_tool(card: str) -> bool:
@@ -50,6 +53,14 @@ def _name(piece: Piece, bomb: Bomb, taken: list[str | None]) -> tuple[str, bool]
     return piece.card, False
 
 
+@dataclass(frozen=True)
+class Home:
+    """Where a card last lay in the open hands."""
+
+    track: int
+    offset: complex
+
+
 class Sightings:
     def __init__(self) -> None:
         self.scene = Scene(0, (0, 0), ())
@@ -57,36 +68,53 @@ class Sightings:
         self.in_place = False  # whether the row lies where `row` says
         self.crowded = False  # another face-down card lies in line with it, and could be a wire
         self.all: list[Sighting] = []
-        self.homes: dict[str, Sighting] = {}  # where each card last lay in the open hands
-        self._landmarks: dict[str | None, complex] = {}
+        self.homes: dict[str, Home] = {}
+        self.vigil = Vigil()
+        self._landmarks = Landmarks()
         self._flipped = False
+
+    @property
+    def settled(self) -> bool:
+        """Whether enough of the table has been read to put its moves in order."""
+        return self.in_place and not self.vigil.catching_up
 
     def look(self, scene: Scene, bomb: Bomb) -> None:
         self.scene = scene
-        self._follow_row(scene, bomb)
-        if self.row is None or not self.in_place:
+        self._follow_row(bomb)
+        if not (self.row and self.in_place):
             self.all = [replace(sighting, hidden=True) for sighting in self.all]
             return
-        taken = [piece.card for piece in scene.pieces if piece.confidence >= SURE]
-        since = {(s.card, s.sure, s.place.zone, s.place.wire, s.place.lay): s.since for s in self.all}
-        seen = []
-        for piece in scene.pieces:
-            if piece.face_up:
-                (card, sure), place = _name(piece, bomb, taken), self.row.place(piece)
-                began = since.get((card, sure, place.zone, place.wire, place.lay), scene.t)
-                seen.append(Sighting(card, sure, place, piece, began))
-        names = {sighting.card for sighting in seen}
-        unseen = (s for s in self.all if s.card not in names and not scene.shows(s.piece.at, s.piece.length / 2))
-        self.all = seen + [replace(sighting, hidden=True) for sighting in unseen]
-        self.homes |= {s.card: s for s in self.in_hands(bomb) if s.sure}
+        self.vigil.look(scene)
+        self.all = self._sightings(self.row, bomb)
+        hands = [s for s in self.in_hands(bomb) if s.sure]
+        self.homes |= {s.card: Home(s.piece.id, self.row.offset(s.piece.at)) for s in hands}
+        showing: dict[Hashable, bool] = {place: self.shows(*place) for place in self.places(SPARKS, WIRE, KINGS)}
+        self.vigil.watch(showing | {s.card: not s.hidden for s in hands})
 
-    def age(self, sighting: Sighting) -> float:
-        return self.scene.t - sighting.since
+    def _sightings(self, row: Row, bomb: Bomb) -> list[Sighting]:
+        taken = [piece.card for piece in self.scene.pieces if piece.confidence >= SURE]
+        shown = {piece.id for piece in self.scene.pieces}
+        sightings: list[Sighting] = []
+        for piece in all_pieces(self.scene):
+            if not piece.face_up:
+                continue
+            hidden = piece.id not in shown
+            card, sure = _name(piece, bomb, [*taken, piece.card] if hidden and piece.confidence >= SURE else taken)
+            # The tracker cannot follow a card that it reads in doubt where it has been laid.
+            if hidden and any(s.sure and s.card == card for s in sightings):
+                continue
+            age, missed = self.vigil.age(piece), self.vigil.missed(piece)
+            sightings.append(Sighting(card, sure, piece, age, hidden, missed, row.place(piece)))
+        return sightings
 
     def find(self, card: str | None) -> Sighting | None:
         return next((s for s in self.all if s.card == card), None)
 
-    def shows(self, wire: int, lengths: float = 0) -> bool:
+    def places(self, *depths: int, first: int = 1) -> list[tuple[int, int]]:
+        wires = range(first, len(self.row.wires) + 1) if self.row else ()
+        return [(wire, depth) for wire in wires for depth in depths]
+
+    def shows(self, wire: int, lengths: float = WIRE) -> bool:
         """Whether nothing covers a wire, or the place so many card lengths below it."""
         row = self.row
         return bool(row and self.scene.shows(row.beside(wire, lengths), row.wires[wire - 1].width / 2))
@@ -94,16 +122,18 @@ class Sightings:
     def kings(self) -> list[Sighting]:
         return [s for s in self.all if is_king(s.card) and s.place.zone in ("on", "touching", "below")]
 
-    def _is_at_bomb(self, sighting: Sighting, bomb: Bomb) -> bool:
-        if sighting.place.zone not in ("above", "far above"):
-            return sighting.place.zone in ("on", "touching")
+    def _is_at_bomb(self, s: Sighting, bomb: Bomb) -> bool:
+        if s.place.zone not in ("above", "far above"):
+            return s.place.zone in ("on", "touching")
+        if not (bomb.begun and self.row):
+            return False
         # That is where sparks go, but a defuser who sits across the table keeps a hand there too.
-        return bomb.begun and not any(
-            abs(h.piece.at - sighting.piece.at) < 1.2 * h.piece.length for h in self.homes.values()
-        )
+        offset = self.row.offset(s.piece.at)
+        return all(abs(home.offset - offset) >= 1.2 * s.piece.length for home in self.homes.values())
 
     def _tools(self, bomb: Bomb, at_bomb: bool) -> list[Sighting]:
-        unspent = (s for s in self.all if is_tool(s.card) and s.card not in bomb.spent)
+        spent = bomb.spent
+        unspent = (s for s in self.all if is_tool(s.card) and s.card not in spent)
         return [s for s in unspent if self._is_at_bomb(s, bomb) == at_bomb]
 
     def at_bomb(self, bomb: Bomb) -> list[Sighting]:
@@ -113,59 +143,57 @@ class Sightings:
     def in_hands(self, bomb: Bomb) -> list[Sighting]:
         return self._tools(bomb, at_bomb=False)
 
+    def played(self, bomb: Bomb) -> list[Sighting]:
+        """In the order of play. A card above a wire has sparked already, so it came before one that lies on it."""
+        played = (s for s in self.at_bomb(bomb) if m.Dismiss(card=s.card) not in bomb.dismissed)
+        return sorted(played, key=lambda s: (s.place.wire, "above" not in s.place.zone, s.piece.landed))
+
+    def played_again(self, bomb: Bomb) -> list[Sighting]:
+        """Spent cards on the wire that is next."""
+        on_next = (s for s in self.all if (s.place.zone, s.place.wires) == ("on", (bomb.wire,)))
+        return [s for s in on_next if any(v.card == s.card and v.wire != bomb.wire for v in bomb.verdicts)]
+
     def missing(self, bomb: Bomb) -> list[str]:
-        """Cards that have left the open hands, less those that a tapped cut may have used."""
-        gone = sorted(bomb.hands - {s.card for s in self.in_hands(bomb)}, key=lambda card: (not self.find(card), card))
+        """Cards of the open hands that are nowhere on the table, less those that a tapped cut may have used."""
+        gone = sorted(bomb.hands - {s.card for s in self.all})
         for verdict in bomb.verdicts:
             if not verdict.card and (used := [card for card in gone if tool_of(card) == verdict.tool]):
                 gone.remove(used[-1])
         return gone
 
-    def replaces_a_card(self, sighting: Sighting, bomb: Bomb) -> bool:
-        """A new name in the very place of a card that has vanished is likelier a misreading than a draw."""
-        vanished = (self.homes[card] for card in self.missing(bomb) if card in self.homes and not self.find(card))
-        return any(abs(home.piece.at - sighting.piece.at) < 0.08 * home.piece.width for home in vanished)
+    def is_renamed(self, s: Sighting, bomb: Bomb) -> bool:
+        """Whether this is a missing card, read again as another."""
+        return any(self.homes[card].track == s.piece.id for card in self.missing(bomb) if card in self.homes)
 
-    def _follow_row(self, scene: Scene, bomb: Bomb) -> None:
+    def _follow_row(self, bomb: Bomb) -> None:
+        scene = self.scene
         if bomb.flipped != self._flipped:
             self._flipped, self.row = bomb.flipped, None
-        named = {piece.card: piece.at for piece in scene.pieces if piece.confidence >= SURE}
-        row = self._after_bump(self.row, scene, named) if self.row else None
-        taken, bare = row.tally(scene) if row else (0, 0)
+        tally = self._landmarks.tally(self.row.wires, scene) if self.row else Tally(bomb.setup.level.wires)
         # One bare place is an expert having a look.
-        self.in_place = row is not None and taken >= 2 and bare <= 1
-        # While a hand hides a wire, the fuse pile could pass for it: search only if there is cause.
-        if row is None or bare > 1 or not (scene.covered or (bomb.begun and self.in_place)):
-            hands = [p for p in scene.pieces if p.card and (p.card in bomb.hands or self._may_be_dealt(p.card, bomb))]
-            # Known hands that are hidden just now would leave the defusers' side to a guess.
-            if (hands or not bomb.hands) and (
-                rows := find_rows(scene, bomb.setup.level.wires, bomb.wire - 1, hands, bomb.flipped)
-            ):
-                row, self.in_place, self.crowded = rows[0], True, len(rows) > 1
-        if row and self.in_place:
-            self.row = row.nudged(scene)
-            self._landmarks |= named
+        self.in_place = tally.recognised and tally.bare <= 1
+        in_doubt = not self.in_place or (tally.bare and not tally.steady)
+        # The fuse could pass for a wire that is out of sight, so once play has begun a search needs cause.
+        rows = self._find_rows(bomb, tally) if in_doubt or bomb.dealt is None else []
+        if rows:
+            self.row, self.in_place, self.crowded = rows[0], True, len(rows) > 1
+        if self.row and self.in_place:
+            self.row = self.row.nudged(scene)
+        if rows or (self.in_place and tally.certain):
+            self._landmarks.note(scene)
 
-    @staticmethod
-    def _may_be_dealt(card: str, bomb: Bomb) -> bool:
-        return bomb.dealt is None and is_tool(card) and card not in bomb.spent
-
-    def _after_bump(self, row: Row, scene: Scene, named: dict[str | None, complex]) -> Row:
-        """When the named cards all move alike, the camera did, unless the wires say that only a hand slid."""
-        pairs = [(self._landmarks[card], at) for card, at in named.items() if card in self._landmarks]
-        slack = 0.25 * row.wires[0].width
-        if sum(abs(was - now) > slack / 2 for was, now in pairs) < 3 or not (motion := common_motion(pairs, slack)):
-            return row
-        turn, shift = motion
-        moved = row.moved(turn, shift)
-        if moved.misfit(scene) >= row.misfit(scene):
-            return row
-
-        def along(sighting: Sighting) -> Sighting:
-            return replace(sighting, piece=replace(sighting.piece, at=sighting.piece.at * turn + shift))
-
-        self.row = moved
-        self._landmarks = {card: at * turn + shift for card, at in self._landmarks.items()}
-        self.all = [along(sighting) for sighting in self.all]
-        self.homes = {card: along(sighting) for card, sighting in self.homes.items()}
-        return moved
+    def _find_rows(self, bomb: Bomb, tally: Tally) -> list[Row]:
+        # When all has moved, the hidden pieces are not where they last showed.
+        pieces = all_pieces(self.scene) if self.in_place and not tally.bare else self.scene.pieces
+        tools = [piece for piece in pieces if piece.card and is_tool(piece.card) and piece.card not in bomb.spent]
+        if 2 * len(tools) < len(bomb.hands):  # the defusers' side would be a guess
+            return []
+        backs, count = tuple(piece for piece in pieces if not piece.face_up), bomb.setup.level.wires
+        if bomb.dealt is None and bomb.wire == 1:
+            pieces = backs
+        marks = CODE_CARDS | {verdict.card for verdict in bomb.verdicts if verdict.card and verdict.result == "cut"}
+        rows = find_rows(pieces, count, bomb.wire - 1, tools, marks, bomb.flipped)
+        if not rows and (bomb.dealt is None or tally.jolted):  # a hand may have rested on one of them all along
+            pieces += tuple(unseen_card(backs, count, self.scene))
+            rows = find_rows(pieces, count, bomb.wire - 1, tools, marks, bomb.flipped)
+        return rows

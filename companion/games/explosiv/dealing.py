@@ -6,7 +6,8 @@ from companion.follow.timers import Timers
 from companion.game import Finding, Notice, Proposal
 from companion.games.explosiv import moves as m
 from companion.games.explosiv.heads import plus_of
-from companion.games.explosiv.sightings import Sightings, in_turn_order
+from companion.games.explosiv.order import in_turn_order
+from companion.games.explosiv.sightings import Sightings
 from companion.games.explosiv.state import Board
 
 FRESH_S, CLEARED_S = 1, 5  # for heads that were laid anew, and for those that were left lying
@@ -28,29 +29,35 @@ class Dealing:
         seen, pluses = self._seen, tuple(line.plus for line in board.lines)
         if self._round is not None and board.round < self._round:  # the deal was undone, and is to be made again
             self._read = ()
+        elif board.in_round and self._heads() == pluses and not board.setup.pi_deals:
+            self._read, self._stale = pluses, {pluses}
         if board.under_way or (pluses and self._round is None):
             self._stale = {pluses, pluses[::-1], self._read}
-        elif seen.heads and not seen.in_place and seen.heads.tally(seen.scene)[1] > 1:
+        elif seen.taken_away and not seen.in_place:
             self._stale = set()
         self._round = board.round
+        if not board.under_way and self._has_begun(board):
+            seen.cleared = True
+
+    def _heads(self) -> Pluses:
+        return tuple(map(plus_of, self._seen.heads.cards)) if self._seen.heads else ()
 
     def findings(self, board: Board) -> Iterator[Finding]:
         """Before a round's first turn."""
         seen = self._seen
         if not seen.heads:
             return
-        heads, begun = tuple(map(plus_of, seen.heads.cards)), self._has_begun(board)
-        untouched = all(seen.scene.shows(at, seen.heads.length / 2) for at in seen.heads.first_places())
-        bare_for = self._lasted(("bare", heads), untouched and seen.is_bare())
-        seen.cleared = seen.cleared or begun
+        heads, begun = self._heads(), self._has_begun(board)
+        tidying = any(map(seen.vigil.is_busy, seen.places("head", "end")))
+        bare_for = self._lasted(("bare", heads), seen.is_bare() and not tidying)
         if board.setup.pi_deals:
             if not board.in_round and (begun or bare_for > (CLEARED_S if self._stale else FRESH_S)):
                 yield Proposal(m.Deal())
         elif all(heads):
             # Until the first card counts, a changed head mends the deal. One that stays as it was must not undo a tap.
-            settled = bare_for > FRESH_S / 2 or (seen.cleared and board.in_round and seen.lying)
-            if (settled and heads not in self._stale) or (begun and not board.in_round):
-                self._read, self._stale = heads, {heads}
+            laid_out = bare_for > FRESH_S / 2 or (seen.cleared and board.in_round and seen.lying)
+            is_dealt = board.in_round and heads == tuple(line.plus for line in board.lines)
+            if (laid_out and heads not in self._stale and not is_dealt) or (begun and not board.in_round):
                 yield Proposal(m.Deal.model_validate({"explosives": heads}))
         if self._lasted("crowded", seen.crowded and seen.cleared) > TROUBLE_S:
             yield Notice("crowded", loud=True)
@@ -64,8 +71,8 @@ class Dealing:
         """People did not wait: all that lies in the lines is the opening of a round."""
         seen, lying = self._seen, self._seen.lying
         as_before = sum((s.card, s.line) in seen.left_over for s in lying)
-        if not lying or not all(s.sure for s in lying) or as_before > BY_CHANCE:
+        if not (seen.settled and lying) or not all(s.sure for s in lying) or as_before > BY_CHANCE:
             return False
         if as_before == len(lying) and not seen.cleared:
             return False
-        return len(in_turn_order(board, lying)) == len(lying) and max(map(seen.age, lying)) > BEGUN_S
+        return len(in_turn_order(board, lying)) == len(lying) and max(s.age for s in lying) > BEGUN_S

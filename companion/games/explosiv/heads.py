@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from companion.follow.rows import runs, stacks
+from companion.follow.rows import likeliest, lying_at, runs, stacks
 from companion.games.explosiv.moves import DISCARDS
-from vision.scene import SURE, Piece, Scene
+from vision.scene import SURE, Piece
 
 # In card lengths, from centre to centre:
 FIRST_GAP, GAP = 2, 1.55  # the most from a head to its first card, and from card to card
@@ -44,21 +44,14 @@ class Heads:
         """The row does not show by itself which end is line 1, or on which side the lines lie."""
         return (Heads(cards, down) for cards in (self.cards, self.cards[::-1]) for down in (self.down, -self.down))
 
-    def first_places(self) -> list[complex]:
-        return [card.at + self.down * card.length for card in self.cards]
-
-    def tally(self, scene: Scene) -> tuple[int, int]:
-        """How many heads have a card in their place, and how many places are seen to be bare."""
-        taken = [any(abs(piece.at - head.at) < 0.6 * head.width for piece in scene.pieces) for head in self.cards]
-        bare = (not there and scene.shows(h.at, h.length / 2) for h, there in zip(self.cards, taken, strict=True))
-        return sum(taken), sum(bare)
+    def below(self, line: int, depth: float) -> complex:
+        """The place so many card lengths below a line's head."""
+        return self.cards[line - 1].at + self.down * depth * self.length
 
     def nudged(self, candidates: Sequence[Piece]) -> "Heads":
-        cards = []
-        for head in self.cards:
-            near = [piece for piece in candidates if abs(piece.at - head.at) < 0.6 * head.width]
-            cards.append(max(near, key=lambda piece: piece.confidence, default=head))
-        return replace(self, cards=tuple(cards))
+        """Each head follows the best read card that lies about where it did."""
+        near = (lying_at(head, candidates) or [head] for head in self.cards)
+        return replace(self, cards=tuple(max(cards, key=lambda card: card.confidence) for cards in near))
 
     def depth(self, piece: Piece) -> float:
         """In card lengths below the heads. A card that is mostly covered is best placed by its index."""
@@ -93,8 +86,7 @@ def find_heads(candidates: Sequence[Piece], count: int) -> list[Heads]:
         (untidiness + 0.3 * sum(head.face_up and not plus_of(head) for head in row), row)
         for untidiness, row in runs(stacks(candidates), count)
     ]
-    rows.sort(key=lambda found: found[0])
-    return [Heads.of(row) for untidiness, row in rows if untidiness < rows[0][0] + 0.15]
+    return [Heads.of(row) for row in likeliest(rows)]
 
 
 def plus_of(head: Piece) -> int | None:

@@ -1,14 +1,15 @@
 """Scene traces of rounds, through the real referee."""
 
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from companion.games.explosiv.watch import watch
-from tests.bombs import faults
+from tests.bombs import HABITS, faults
 from tests.party import ANNA, KIOSK, Party
 from tests.rounds import DISTURBANCES, Round, random_round
-from tests.traces import trace
+from tests.traces import Tracer, trace
 from vision.render.film import NEAR
 from vision.render.table import Card
 
@@ -18,15 +19,18 @@ class Watched(Party):
 
     def __init__(self, acted=None, deck="ordinary", readings=None, path=None):
         self.acted = acted or Round("HSD", [6, 3, 8, 1], real_heads=deck != "ordinary")
-        super().__init__(path, ("Anna", "Ben", "Carla")[: len(self.acted.suits)])
+        super().__init__(path, ("Anna", "Ben", "Carla", "Dora")[: len(self.acted.suits)])
         self.readings, self.now = {head: ((head[:2], 1.0),) for head in self.acted.heads} | (readings or {}), -1
+        self.tracer = Tracer(self.acted.film, readings=self.readings)
         self.do(KIOSK, "start", game="explosiv", options={"suits": list(self.acted.suits), "deck": deck})
 
     def on(self, seconds=0.5, blind=False):
         self.acted.rest(seconds)
-        for scene in trace(self.acted.film, readings=self.readings, since=self.now):
-            self.now = scene.t
-            self.table.referee.see(None if blind else scene)
+        self.tracer.blind = blind
+        for scene in self.tracer.scenes():
+            if scene.t > self.now:
+                self.now = scene.t
+                self.table.referee.see(scene)
         return self.view()
 
     def plays(self, *plays):
@@ -261,3 +265,94 @@ def test_a_doubtful_head_and_a_spare_pile_in_the_row_are_called():
     party = Watched(acted)
     party.on(2)
     assert party.calls == [("crowded", None, None)]
+
+
+@pytest.mark.parametrize(("seed", "suits"), [(5, "HS"), (6, "HDC")])
+def test_hands_that_rest_and_a_camera_that_loses_its_bearings_cause_no_false_move(seed, suits):
+    acted = random_round(seed, suits, (*DISTURBANCES, *HABITS))
+    scenes = Tracer(acted.film, seed * 67, loses_motion=True).scenes()
+    assert faults(acted, list(watch(scenes, suits, str(acted.pluses)[1:-1]))) == []
+
+
+def test_a_bump_of_exactly_one_line_that_the_tracker_misses_shifts_no_card():
+    party = Watched()
+    party.tracer.loses_motion = True
+    party.plays(("3H", 1), ("4S", 2))
+    party.acted.bump(235)
+    party.plays(("5D", 2))
+    assert (party.calls, party.lines) == ([], ["3H", "4S 5D", "", ""])
+
+
+def test_a_hand_at_rest_on_a_head_does_not_hold_up_the_next_round():
+    party = Watched(random_round(4, "HS"))
+    party.on()
+    party.tracer.resting = [party.acted.at(1, None), party.acted.at(1, 0)]
+    party.acted.tidy()
+    assert party.on(6)["game"]["in_round"] is False  # a card still lies there, as far as anyone has seen
+    party.tracer.resting.pop()
+    assert party.on(6)["game"]["in_round"]
+
+
+def test_an_undone_card_under_a_hand_has_not_been_taken_back():
+    party = Watched()
+    party.plays(("3H", 1), ("4S", 2))
+    party.undo()
+    party.tracer.resting = [party.acted.at(2, 0)]
+    party.tracer.restart()
+    party.on(3, blind=True)
+    party.on(5)
+    party.tracer.resting = []
+    party.on()
+    assert (party.calls, party.lines) == ([("take_back", "4S", 2)], ["3H", "", "", ""])
+
+
+def test_a_doubtful_card_that_the_camera_missed_is_not_passed_over():
+    party = Watched(Round("HS", [6, 3, 8]), readings={"3H": (("3H", 0.5), ("2H", 0.45))})
+    party.on()
+    for card in "3H", "4S", "5H":
+        party.acted.play(card, 1)
+    party.on(blind=True)
+    assert (party.on(2)["question"]["about"], party.calls, party.bomb.turns) == ("which_card", [], ())
+    party.answer(ANNA, 0)
+    party.tracer.readings.pop("3H")
+    party.on()
+    assert party.lines[0] == "3H 4S 5H"
+
+
+def test_a_missed_illegal_card_that_may_have_been_the_last_is_asked_about():
+    party = Watched(Round("HS", [6, 3, 8]))
+    party.plays(("3H", 1))
+    for card, line in ("3S", 1), ("5H", 2), ("6S", 3):
+        party.acted.play(card, line)
+    party.on(blind=True)
+    assert (party.on(2)["question"]["about"], len(party.bomb.turns)) == ("does_it_stand", 1)
+
+
+def take_turn(acted, rng):
+    suit = acted.suits[len(acted.moves) % len(acted.suits)]
+    if (fouls := acted.plays(suit, legal=False)) and not acted.aside and rng.random() < 0.1:
+        acted.foul(*rng.choice(fouls))
+    elif plays := acted.plays(suit):
+        acted.play(*max(rng.sample(plays, min(2, len(plays))), key=lambda play: len(acted.lines[play[1] - 1])))
+    else:
+        acted.set_aside(rng.choice(acted.hand(suit)), {"move": "discard"})
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.parametrize("seed", range(6))
+def test_turns_that_the_camera_missed_are_caught_up(seed, restarts):
+    rng, suits = Random(seed), "HSDC"[: 2 + seed % 3]
+    party = Watched(acted := Round(suits, range(1, len(suits) + 2), seed))
+    missed = rng.randint(2, 9)
+    for turns, blind in (rng.randint(1, 8 * len(suits) - missed), False), (missed, True):
+        for _ in range(turns):
+            take_turn(acted, rng)
+        party.on(blind=blind)
+    if restarts:
+        party.tracer.restart()
+        party.table.referee.follower = party.table.referee.current().game.follower()
+    while (question := party.on(2)["question"]) and question["answers"][0]["card"] in acted.aside:
+        party.answer(ANNA, 0)
+    assert party.lines == [" ".join(line) for line in acted.lines]
+    if len(party.bomb.turns) < len(acted.moves):  # a foul that people called themselves was the last turn
+        assert party.calls == [("must_play", acted.aside[0], None)]

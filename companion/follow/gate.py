@@ -1,0 +1,41 @@
+"""Act, wait or ask: a sure card that shows counts at once, and any other is given time before people are troubled."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from companion.game import Move, Notice, Proposal, Question
+from vision.scene import Piece
+
+UNREAD = "?"  # in place of a card's name
+
+# In seconds from when a card was first seen as it lies:
+MOMENT_S = 0.29  # for another card that may be landing with it
+NOTICE_S = 0.75
+ASK_S = 1.5  # people often put a doubtful card right by themselves
+# From when something was last seen:
+GONE_S = 1.5
+LOST_S = 4
+
+
+@dataclass(frozen=True)
+class Sighted:
+    """A face-up card on the table. Each game adds where it lies."""
+
+    card: str
+    sure: bool
+    piece: Piece
+    age: float
+    hidden: bool  # covered now
+    missed: bool  # it was laid while the camera was away, so when it landed says nothing about the order of play
+
+    def act(self, move: Move) -> Iterator[Proposal]:
+        if not self.hidden:
+            yield Proposal(move, self.piece.landed, self.piece)
+
+    def say(self, notice: Notice, after: float = NOTICE_S) -> Iterator[Notice]:
+        if self.age >= after:
+            yield notice
+
+    def ask(self, question: Question) -> Iterator[Question]:
+        if self.age > ASK_S:
+            yield question
