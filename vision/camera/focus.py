@@ -1,6 +1,7 @@
 """How blurred a picture is, whatever it shows and however bright it is."""
 
 import math
+from typing import Any
 
 import cv2
 import numpy as np
@@ -38,3 +39,8 @@ def spread(patches: Array) -> float:
     edges = steps > steps.max() / 2
     spreads = np.sort(steps[edges] / slopes[edges]) / math.sqrt(2 * math.pi)
     return math.sqrt(max(0.01, float(spreads[len(spreads) // 3]) ** 2 - SMOOTHING**2))
+
+
+def is_sharper_than(blur: float, other: float | Array) -> Any:
+    """By more than the measure's own noise."""
+    return (blur > 0) & (blur < 0.75 * other - 0.1)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 from statistics import median
 
 import cv2
@@ -14,8 +15,8 @@ from vision.read.cards import assemble
 from vision.read.corners import Corner
 from vision.read.dice import usual_edge
 from vision.read.indices import BEYOND_DOUBT, FINDER_WIDTHS, Index, distinct, find_indices, read_indices
-from vision.read.outlines import Outlines, find_outlines, measure_cards
-from vision.read.photos import LARGEST_BACK, largest_zoom, zooms_from
+from vision.read.outlines import DICE_ACROSS, Outlines, find_outlines, measure_cards
+from vision.read.photos import LARGEST_BACK, OUTLINER_WIDTHS, largest_zoom, zooms_from
 from vision.read.piles import is_back
 from vision.read.printed import Prints
 from vision.scene import SURE, Array, Die, Piece
@@ -28,9 +29,13 @@ USUAL_ACROSS, LEAST_USUAL_WIDTH = 16, 100  # cards in the picture's long side, a
 QUICK_WIDTH, CLOSE_WIDTH = 25, 38  # a card, for the outliner
 FINDER_STEP = 12  # an index, for the finder
 WIDE_SIDE, WIDE_S = 480, 0.4  # the picture's long side, when it is searched for cards of any size; and how often
+MOST_BLUR = 0.15  # in steps from rank to suit
 # In card widths.
+USUAL_STEP = 0.15
 HALF_CARD = 0.9  # from the centre to a corner
 IN_PLACE, SAME_OUTLINE, SAME_NAME = 0.15, 0.45, 0.6  # between two readings of one card
+TWINS = 0.3  # two equal cards lie further apart, if both can be read
+SCRAP = 0.1  # squared
 SAME_CORNER, UNMOVED = 0.25, 0.035  # between two readings of one index
 
 
@@ -57,6 +62,7 @@ class Cards(Reader[Piece]):
     def __init__(self) -> None:
         self._width, self._shown = 0.0, QUICK_WIDTH
         self._corner: Corner | None = None
+        self._sizes = cycle(OUTLINER_WIDTHS)
         self._is_sized = False  # whether cards on the table tell their size
         self._sized_at = self._looked_wide_at = -math.inf
 
@@ -99,6 +105,8 @@ class Cards(Reader[Piece]):
 
     def search(self, view: View, zone: Zone) -> Sequence[Piece]:
         self._note_the_size(view)
+        if self._is_explained(view, zone):
+            return ()
         found, origin = self._outline(view, zone)
         view.hands.note(found, origin, zone, self._width, view.t)
         new = in_cells(grown(zone.squares)) & ~view.hands.all
@@ -125,6 +133,18 @@ class Cards(Reader[Piece]):
         lying = [card for card in view.lying.unchanged(Piece, math.inf) if card.card]
         # Nameless outlines show around a card that peeps out from under another.
         return [c for c in cards if c.card or all(abs(c.at - other.at) > SAME_OUTLINE * c.width for other in lying)]
+
+    def _is_explained(self, view: View, zone: Zone) -> bool:
+        """Whether all but a scrap of it lies on known cards that stand apart, as when a shadow crosses them."""
+        if (zone.squares & view.hands.squares).any() or any(
+            zone.holds(card.at, card.length) for card in view.lying.hidden(Piece)
+        ):
+            return False
+        near = [card for card in view.lying.unchanged(Piece, view.t) if zone.holds(card.at, card.length)]
+        apart = [card for card in near if all(card is other or abs(card.at - other.at) > card.width for other in near)]
+        known = [card for card in apart if card.confidence >= SURE or not card.face_up]
+        left = cv2.countNonZero(_beyond(view, known, 0.25, in_cells(zone.squares)))
+        return bool(left < SCRAP * (self._width * CELLS / view.regions.square) ** 2)
 
     def _needs_a_wide_look(self, view: View, zone: Zone, cards: list[Piece]) -> bool:
         has_changed = view.t - view.regions.stirred_at[zone.squares].max() < 1
@@ -206,8 +226,10 @@ class Cards(Reader[Piece]):
             return view.memory.prints.again(view.picture, piece)
         reach = piece.length * (1 + 1j)
         part, origin = view.picture.part(piece.at - reach, piece.at + reach)
-        outlines = (found.shifted(origin) for found in find_outlines(part, self._width, self._shown).pieces)
-        return next((found for found in outlines if self.is_same(piece, found)), None)
+        # In another size each time, since a pattern passes for a card in few of them.
+        found = find_outlines(part, self._width, next(self._sizes))
+        outlines = (outline.shifted(origin) for outline in found.pieces if outline.face_up or is_back(outline, [found]))
+        return next((outline for outline in outlines if self.is_same(piece, outline)), None)
 
     @staticmethod
     def _reread_indices(view: View, piece: Piece) -> Piece | None:
@@ -222,8 +244,11 @@ class Cards(Reader[Piece]):
         moved = piece.shifted(shift) if abs(shift) > UNMOVED * piece.width else piece
         return replace(moved, readings=seen.readings, glimpses=seen.glimpses)
 
+    def most_blur(self, piece: Piece) -> float:
+        return MOST_BLUR * (abs(piece.guesses[0][1]) if piece.guesses else USUAL_STEP * piece.width)
+
     def is_told_by_look(self, piece: Piece) -> bool:
-        return not piece.guesses
+        return bool(piece.card) and not piece.guesses  # a print is too slow to read again for less cause
 
     def is_same(self, piece: Piece, seen: Piece) -> bool:
         apart = abs(piece.at - seen.at) / piece.width
@@ -245,8 +270,12 @@ class Cards(Reader[Piece]):
         return self.is_same(piece, seen)
 
     def refutes(self, view: View, piece: Piece) -> bool:
-        """A court card's picture can pass for a back, and a card's second corner for a doubtful card."""
-        if piece.confidence >= SURE:
-            return False
+        """A die or a court card's picture can pass for a back, and a card's second corner for another card."""
+        dice = (die for die in view.lying.showing(Die) if piece.holds(die.at))
+        if not piece.card and any(piece.width < DICE_ACROSS * abs(die.edge) for die in dice):
+            return True
         sure = (card for card in view.lying.showing(Piece) if card.confidence >= SURE)
-        return any(abs(card.at - piece.at) < SAME_CORNER * card.width or self.is_same(card, piece) for card in sure)
+        if piece.confidence < SURE:
+            return any(abs(card.at - piece.at) < SAME_CORNER * card.width or self.is_same(card, piece) for card in sure)
+        twins = (card for card in sure if card.card == piece.card and card.id < piece.id)
+        return any(abs(card.at - piece.at) < TWINS * card.width for card in twins)

@@ -6,14 +6,15 @@ from typing import get_args
 import cv2
 import numpy as np
 
-from vision.camera.focus import spread
+from vision.camera.focus import is_sharper_than, spread
 from vision.pixels import Pyramid
 from vision.scene import Array, Motion, Trouble
 from vision.track import light
-from vision.track.regions import Regions
+from vision.track.regions import DOTS, Regions
 
 EDGES, PATCH = (3, 4), 24  # the focus is judged at the clearest edge in each of so many parts of the picture
-HUNTING, HUNT_S = 0.7, 1  # more blur than in the last second, in pixels. What lasts longer must be made the best of
+EDGES_S = 0.5  # they are sought anew this often
+FOCUS_S = 1
 BLIND = 0.06  # light
 # What is too much to see by: blur and a frame's jump as shares of the picture's side; the rest as shares of the light.
 BLURRED, SHAKING, FLICKER, DARK, GLARE = 2.5 / 1920, 0.012, 0.25, 0.15, 0.15
@@ -21,28 +22,33 @@ TROUBLE_S, TROUBLE_SHARE = 3, 0.6  # it is told once it has filled so much of so
 
 
 class Conditions:
-    def __init__(self) -> None:
+    def __init__(self, t: float) -> None:
+        self._began = t
         self.light, self.glare, self.blur = 1.0, 0.0, 0.0
-        self.is_hunting = False  # for focus, which is worth waiting for
         self.is_clearer = False  # than it has ever been, by far
         self.troubles: tuple[Trouble, ...] = ()
         self._least_blur, self._most_light = np.inf, 0.0
-        self._blurs: deque[tuple[float, float]] = deque()
         self._found: deque[tuple[float, set[Trouble]]] = deque()
-        self._motion = Motion()
+        self._motion, self._edges, self._edges_at = Motion(), list[complex](), -np.inf
         self._rows: Array = np.zeros(0)
+
+    def is_focusing(self, t: float) -> bool:
+        """Whether the camera has been seen to do better, or has had no time to."""
+        return bool(is_sharper_than(self._least_blur, self.blur)) or t - self._began < FOCUS_S
 
     @property
     def is_blind(self) -> bool:
-        return self.light < BLIND or self.is_hunting
+        return self.light < BLIND
 
     def note(self, picture: Pyramid, regions: Regions, t: float) -> None:
-        dots = regions.thumbnail[::3, ::3].reshape(-1, 3)
+        dots = regions.thumbnail[::5, ::5].reshape(-1, 3)
         brightest = -1 - dots.size // 200
         self.light = int(np.partition(dots, brightest, None)[brightest]) / 255
         self.glare = cv2.countNonZero(cv2.inRange(dots[None], np.full(3, 253), np.full(3, 255))) / len(dots)
-        self.blur = _blur(picture, regions)
-        self._note_the_focus(t)
+        if t - self._edges_at > EDGES_S or not self.blur:
+            self._edges, self._edges_at = _clearest_edges(regions), t
+        blur_before, self.blur = self.blur, _blur(picture, self._edges)
+        self._note_the_best(blur_before)
         side = max(picture.image.shape)
         middle = complex(*picture.image.shape[1::-1]) / 2
         present: dict[Trouble, bool] = {
@@ -55,22 +61,15 @@ class Conditions:
         self._motion = picture.motion
         self._tell({trouble for trouble in present if present[trouble]}, t)
 
-    def _note_the_focus(self, t: float) -> None:
-        while self._blurs and t - self._blurs[0][0] > HUNT_S:
-            self._blurs.popleft()
-        usual = min((blur for _, blur in self._blurs), default=self.blur)
-        self.is_hunting = self.blur > max(usual + HUNTING, 1.4 * usual)
-        is_settled = bool(self._blurs) and self.blur > self._blurs[-1][1] - 0.1
-        is_sharper = is_settled and 0 < self.blur < self._least_blur - HUNTING / 2
-        self.is_clearer = bool(self._blurs) and (is_sharper or self.light > 2 * self._most_light)
+    def _note_the_best(self, blur_before: float) -> None:
+        is_sharper = is_sharper_than(self.blur, self._least_blur) and self.blur > blur_before - 0.1  # and has settled
+        self.is_clearer = bool(self._most_light) and (is_sharper or self.light > 2 * self._most_light)
         if self.is_clearer or not self._most_light:
-            self._least_blur, self._most_light = self.blur, max(self.light, self._most_light)
-        if self.blur:
-            self._blurs.append((t, self.blur))
+            self._least_blur, self._most_light = self.blur, max(self.light, self._most_light, BLIND / 2)
 
     def _flicker(self, levels: Array) -> float:
         """How much the light of whole rows has changed since the last frame."""
-        before, self._rows = self._rows, levels[::4, ::8, 1].astype(np.int16)
+        before, self._rows = self._rows, levels[::8, ::16, 1].astype(np.int16)
         if before.shape != self._rows.shape:
             return 0
         changes = np.sort(self._rows - before, 1)[:, before.shape[1] // 2]
@@ -86,21 +85,25 @@ class Conditions:
             self.troubles = tuple(n for n in shares if shares[n] > TROUBLE_SHARE / (2 if n in self.troubles else 1))
 
 
-def _blur(picture: Pyramid, regions: Regions) -> float:
-    """In pixels. 0 if the picture has no edges."""
+def _clearest_edges(regions: Regions) -> list[complex]:
     green = np.ascontiguousarray(regions.thumbnail[..., 1])
     steps = cv2.morphologyEx(green, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    height, width = len(steps) // EDGES[0], len(steps[0]) // EDGES[1]
-    last = np.array(picture.image.shape[:2]) - PATCH
-    if not (height and width) or last.min() < 0:
-        return 0
-    patches = []
+    height, width = max(1, steps.shape[0] // EDGES[0]), max(1, steps.shape[1] // EDGES[1])
+    edges = []
     for row, column in np.ndindex(EDGES):
         x, y = cv2.minMaxLoc(steps[row * height : (row + 1) * height, column * width : (column + 1) * width])[3]
-        dot = (
-            complex(column * width + x + 0.5, row * height + y + 0.5) * regions.square * regions.grid[1] / len(steps[0])
-        )
-        at = picture.motion(regions.corner + dot) - PATCH * (0.5 + 0.5j)
-        top, left = min(max(0, int(at.imag)), last[0]), min(max(0, int(at.real)), last[1])
+        edges.append(regions.corner + complex(column * width + x + 0.5, row * height + y + 0.5) * regions.square / DOTS)
+    return edges
+
+
+def _blur(picture: Pyramid, edges: list[complex]) -> float:
+    """In pixels. 0 if the picture has no edges."""
+    last_top, last_left = (side - PATCH for side in picture.image.shape[:2])
+    if min(last_top, last_left) < 0:
+        return 0
+    patches = []
+    for edge in edges:
+        at = picture.motion(edge) - PATCH * (0.5 + 0.5j)
+        top, left = min(max(0, int(at.imag)), last_top), min(max(0, int(at.real)), last_left)
         patches.append(picture.image[top : top + PATCH, left : left + PATCH, 1])
     return spread(np.stack(patches))

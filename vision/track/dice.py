@@ -13,7 +13,7 @@ from vision.track.regions import Zone
 USUAL_EDGE = 0.28  # in card widths
 SIZES = 0.7, 1.45  # of a die, against one of a known make. The top of a stack is nearer the camera
 NUDGE, NUDGE_S = 1.5, 0.7  # edges that a die may slide, if it is out of sight for no longer, and be the same
-MOST_BLUR = 0.06  # in edges. Through more, any blot may pass for a die
+MOST_BLUR = 0.07  # in edges
 
 
 class Dice(Reader[Die]):
@@ -64,6 +64,9 @@ class Dice(Reader[Die]):
         dice = read_dice(view.picture, [(piece.at, piece.edge, piece.spotted)], view.memory)
         return next((die for die in dice if self.is_same(piece, die)), None)
 
+    def most_blur(self, piece: Die) -> float:
+        return MOST_BLUR * abs(piece.edge)
+
     def is_same(self, piece: Die, seen: Die) -> bool:
         return abs(piece.at - seen.at) < 0.6 * max(abs(piece.edge), abs(seen.edge))
 
@@ -75,4 +78,7 @@ class Dice(Reader[Die]):
         return is_near and unseen_s < NUDGE_S and (piece.value, piece.colour) == (seen.value, seen.colour)
 
     def refutes(self, view: View, piece: Die) -> bool:
+        others = (die for die in view.lying.showing(Die) if (die.confidence, -die.id) > (piece.confidence, -piece.id))
+        if any(self.is_same(die, piece) and not self.has_moved(die, piece) for die in others):
+            return True
         return self._is_print(view, piece.at) or not is_in_scale(piece, self._cards(view))

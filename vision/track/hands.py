@@ -21,6 +21,10 @@ class Hands:
         self._skin = np.zeros((regions.grid[0] * CELLS, regions.grid[1] * CELLS), np.uint8)
         self._sort(0)
 
+    @property
+    def are_sought(self) -> bool:
+        return bool(self._least_cells)
+
     def surface(self, found: Outlines, origin: complex, kind: int) -> Array:
         """One of the outliner's maps, in the cells of the whole table."""
         cell = self._regions.square / CELLS
@@ -38,21 +42,25 @@ class Hands:
 
     def keep_up(self, rows: int, columns: int, t: float) -> None:
         """With a grid that has moved on, and with hands that have."""
-        if self._skin.any():
+        if self.squares.any() or rows or columns:
             self._skin = shifted(self._skin, rows * CELLS, columns * CELLS, 0)
             self._sort(t)
             self._regions.owe(self.squares & self._regions.stirring)
 
     def _sort(self, t: float) -> None:
+        if not self._skin.any():
+            self.all = self.alive = self._skin.astype(bool)
+            self.squares = np.zeros(self._regions.grid, bool)
+            return
         _, labels, stats, _ = cv2.connectedComponentsWithStats(self._skin)
         patches: Array = labels
         is_large = stats[:, cv2.CC_STAT_AREA] > self._least_cells
         is_large[0] = False
         is_alive = np.zeros_like(is_large)
         is_alive[patches[in_cells(t - self._regions.stirred_at < RESTS_S) & self._skin.view(bool)]] = True
-        self.all: Array = is_large[patches]
-        self.alive: Array = (is_large & is_alive)[patches]
-        self.squares: Array = self.all[::CELLS, ::CELLS] | self.all[1::CELLS, 1::CELLS]
+        self.all = is_large.take(patches)
+        self.alive = (is_large & is_alive).take(patches)
+        self.squares = self.all[::CELLS, ::CELLS] | self.all[1::CELLS, 1::CELLS]
 
 
 def in_cells(squares: Array) -> Array:

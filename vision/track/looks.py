@@ -6,12 +6,12 @@ import numpy as np
 from vision.pixels import Pyramid
 from vision.scene import Array, Die, Piece
 from vision.track import light
-from vision.track.regions import Regions
+from vision.track.regions import Regions, Squares
 
 ALIKE = 0.85  # a correlation
 TINTED = 0.25 / light.STEP  # another colour, more than a lamp makes it
 # As shares of the brightness. A shadow darkens much, and tints little.
-SHADED, RELIT = 0.7, 0.16  # the same spot, before and now
+SAME, SHADED, RELIT = 0.12, 0.7, 0.16  # the same spot, before and now
 GRAIN, HUE = 0.3, 0.09  # two spots of one table, side by side
 LEAST_RIM, LEAST_BARE = 0.35, 0.75  # of the spots around a piece that are unchanged, and of those in its place
 BURNT = 252  # a level
@@ -49,6 +49,12 @@ class Look:
         gap = 0.15 * abs(across) + regions.square / 2
         self._rim = spots(piece, _RIM.real * (0.5 + gap / abs(along)) + _RIM.imag * (0.5 + gap / abs(across)) * 1j)
         self.note_the_table(regions)
+        self._sides, self._squares = piece.sides, (regions.corner, regions.under(piece.at, piece.sides))
+
+    def squares(self, regions: Regions) -> Squares:
+        if self._squares[0] != regions.corner:
+            self._squares = regions.corner, regions.under(self._at, self._sides)
+        return self._squares[1]
 
     def _seen(self, picture: Pyramid) -> tuple[Array, Array]:
         """With a dot to spare all round."""
@@ -62,7 +68,7 @@ class Look:
         return bool(cv2.matchTemplate(detail, self._detail, cv2.TM_CCOEFF_NORMED).max() > ALIKE and not is_tinted)
 
     def note_the_table(self, regions: Regions) -> None:
-        self._table = regions.sample(regions.levels, self._rim)
+        self._table, self._light = regions.sample(regions.levels, self._rim), regions.usual_level
 
     def is_bare(self, regions: Regions) -> bool:
         """Whether the table around it is as it was, and goes on across its place.
@@ -74,6 +80,11 @@ class Look:
         if len(table) < LEAST_RIM * len(rim):
             return False
         return bool(_are_alike(inside[:, None], table, GRAIN, HUE).any(1).mean() > LEAST_BARE)
+
+    def is_lit_alike(self, regions: Regions) -> bool:
+        """Whether the table around it is also as bright as it was. If not, it is in a shadow, or is really a hand."""
+        rim = regions.sample(regions.levels, self._rim) - (regions.usual_level - self._light)
+        return bool(_are_alike(rim, self._table, SAME, HUE).mean() > LEAST_RIM)
 
     def is_in_view(self, picture: Pyramid, regions: Regions) -> bool:
         """Neither outside the picture nor in a patch of glare."""

@@ -13,12 +13,13 @@ from vision.scene import Array, Motion
 from vision.track import light
 
 SIDE = 480  # of the picture, as it is compared. Distances here are in its pixels
-MOST_CORNERS, FEWEST_CORNERS, APART = 70, 8, 16
+MOST_CORNERS, FEWEST_CORNERS, APART = 54, 8, 18
 FAINTEST = 2  # the spread of levels around a corner
 ALIKE = 0.6  # the correlation at which a corner is found again
 SLACK = 0.7  # by which a corner may miss the common motion
 STILL = 0.06  # a smaller motion is noise
 LEAST_SPAN = SIDE / 4  # corners that lie closer together may all be on one card
+LEAST_AREA = 0.5  # of that which all the corners span. An arm with a card spans less
 RENEW_S, LOST_S = 1, 2
 _AROUND = (np.arange(-4, 5) + np.arange(-4, 5)[:, None] * 1j).ravel()
 
@@ -47,21 +48,30 @@ def _common(before: Array, after: Array, slack: float) -> Motion | None:
 
 
 def _features(image: Array) -> tuple[Array, Array]:
-    points, looks = cv2.ORB.create(400, nlevels=2, edgeThreshold=16, fastThreshold=6).detectAndCompute(
-        image, None
-    )
+    points, looks = cv2.ORB.create(300, nlevels=2, edgeThreshold=16, fastThreshold=6).detectAndCompute(image, None)
     return np.array([complex(*point.pt) for point in points]), looks
+
+
+def _corners(image: Array, apart: int) -> Array:
+    if (points := cv2.goodFeaturesToTrack(image, MOST_CORNERS, 0.01, apart, blockSize=5)) is None:
+        return np.zeros(0, np.complex64)
+    clear: Array = _places(points)[_patches(image, _places(points)).std(1) > FAINTEST]
+    return clear
+
+
+def _area(places: Array) -> float:
+    return cv2.contourArea(cv2.convexHull(_points(places)))
 
 
 class KeyFrame:
     def __init__(self, image: Array, motion: Motion, t: float) -> None:
         self.image, self.motion, self.t = image, motion, t
-        self.corners: Array = np.zeros(0, np.complex64)
-        if (points := cv2.goodFeaturesToTrack(image, MOST_CORNERS, 0.01, APART, blockSize=5)) is not None:
-            patches = _patches(image, _places(points))
-            clear = patches.std(1) > FAINTEST
-            self.corners = _places(points)[clear]
-            self._looks = patches[clear] / np.linalg.norm(patches[clear], axis=1, keepdims=True)
+        self.corners = _corners(image, APART)
+        if len(self.corners) < MOST_CORNERS / 2:  # a plain table, with few pieces on it
+            self.corners = _corners(image, APART // 3)
+        if len(self.corners) >= FEWEST_CORNERS:
+            patches = _patches(image, self.corners)
+            self._looks, self._area = patches / np.linalg.norm(patches, axis=1, keepdims=True), _area(self.corners)
 
     def near(self, image: Array, guess: Motion) -> tuple[Motion, int]:
         """The motion since this frame, and how many corners agree on it. It is the guess, if too few do."""
@@ -73,8 +83,9 @@ class KeyFrame:
             image,
             _points(self.corners),
             _points(expected),
-            winSize=(11, 11),
-            maxLevel=2,
+            winSize=(9, 9),
+            maxLevel=1,
+            criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02),
             flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )
         now = _places(points)
@@ -85,9 +96,11 @@ class KeyFrame:
         moved = self.corners * motion.turn + motion.shift
         agreeing, unmoved = (found & (abs(now - places) < SLACK) for places in (moved, expected))
         # A camera is likelier to stand still than to move along with an arm.
-        if (unmoved & ~agreeing).sum() >= max(FEWEST_CORNERS / 2, agreeing.sum() / 2):
+        if (unmoved & ~agreeing).sum() >= max(3, agreeing.sum() / 3):
             return guess, int(unmoved.sum())
         if agreeing.sum() < FEWEST_CORNERS or np.ptp(_points(now[agreeing]), axis=0).max() < LEAST_SPAN:
+            return guess, 0
+        if _area(self.corners[agreeing]) < LEAST_AREA * self._area:
             return guess, 0
         return motion if abs(moved - expected)[agreeing].max() > STILL else guess, int(agreeing.sum())
 
@@ -108,7 +121,7 @@ class CameraMotion:
     def __init__(self, picture: Pyramid, t: float) -> None:
         self._zoom = min(1, SIDE / max(picture.image.shape))
         self._key, self._since_key = KeyFrame(self._reduced(picture), Motion(), t), Motion()
-        self._found_at = t
+        self._found_at, self.is_still = t, True
 
     def _reduced(self, picture: Pyramid) -> Array:
         grey = cv2.cvtColor(picture.scaled(self._zoom), cv2.COLOR_BGR2GRAY)
@@ -122,6 +135,7 @@ class CameraMotion:
             far, far_agreeing = key.near(image, rough)
             if far_agreeing > 1.2 * agreeing:
                 since_key, agreeing = far, far_agreeing
+        self.is_still = since_key == self._since_key
         self._since_key, motion = since_key, since_key.after(key.motion)
         is_lost = not agreeing and len(key.corners) > MOST_CORNERS / 2
         self._found_at = self._found_at if is_lost else t

@@ -1,5 +1,6 @@
 """What the tracker asks of a reader, and what it shows one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
@@ -34,6 +35,7 @@ class View:
     hands: Hands
     lying: Lying
     blur: float  # in pixels
+    is_focusing: bool  # so that a sharper frame may be worth waiting for
 
 
 class Reader(Generic[Kind]):
@@ -58,6 +60,10 @@ class Reader(Generic[Kind]):
     def inspect(self, view: View) -> Sequence[Piece | Die]:
         """Pieces that one frame proves to be at rest. It is asked in every frame."""
         return ()
+
+    def most_blur(self, piece: Kind) -> float:
+        """In pixels. Through more, the nets can be sure and wrong."""
+        return math.inf
 
     def is_told_by_look(self, piece: Kind) -> bool:
         """Whether nothing else could look like it, so that it need not be read again."""

@@ -13,6 +13,7 @@ Thing = Piece | Die
 
 LEAST, MOST = 0.02, 0.9999  # the chance that one frame may give a name
 MISSED = 0.3  # and the chance that it leaves for any name, when it finds nothing there
+DOUBTED = 0.7
 BOOST = 1.3  # frames of one scene share its lamp and its print, and so agree too easily: all count for so many
 
 
@@ -25,6 +26,15 @@ def named_as(seen: Thing, known: Thing) -> Thing:
         return replace(known, at=seen.at, edge=seen.edge, side=seen.side or known.side)
     assert isinstance(seen, Piece) and isinstance(known, Piece)
     return replace(seen, readings=known.readings, glimpses=known.glimpses)
+
+
+def doubted(seen: Thing) -> Thing:
+    """No longer sure, however often it is read so."""
+    if seen.confidence <= DOUBTED:
+        return seen
+    if isinstance(seen, Die):
+        return replace(seen, confidence=DOUBTED)
+    return replace(seen, readings=((seen.readings[0][0], DOUBTED), *seen.readings[1:]))
 
 
 def _log_odds(thing: Thing | None, name: str) -> float:

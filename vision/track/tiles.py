@@ -14,7 +14,7 @@ from vision.track.regions import Zone
 USUAL_ACROSS = 64  # tiles in the picture's long side
 CARD = 3.9  # a playing card's width in tiles, by which the outliner is told the size of a hand
 FRESH_S = 5
-UNMOVED, NUDGE = 0.15, 1.5  # in widths
+UNMOVED, MOST_BLUR = 0.15, 0.08  # in widths
 
 
 class Tiles(Reader[Piece]):
@@ -48,6 +48,9 @@ class Tiles(Reader[Piece]):
     def reread(self, view: View, piece: Piece) -> Piece | None:
         looks = look_twice(view.picture, list(piece.guesses), view.memory)
         return next((look.piece for look in looks if look.chance > LEAST_CHANCE), None)
+
+    def most_blur(self, piece: Piece) -> float:
+        return MOST_BLUR * piece.width
 
     def is_same(self, piece: Piece, seen: Piece) -> bool:
         return abs(piece.at - seen.at) < 0.6 * piece.width

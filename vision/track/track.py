@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from vision.camera.focus import is_sharper_than
 from vision.scene import SURE, Array
 from vision.track.looks import Look
 from vision.track.reader import View
@@ -27,11 +28,14 @@ class Track:
     def __init__(self, seen: Thing, view: View) -> None:
         self.state: State = "arriving"
         self.piece, self.look = seen, Look(seen, view.picture, view.regions)
-        self.first_seen = self.last_seen = self.laid_at = self._read_at = view.t
+        self.first_seen = self.last_seen = self.laid_at = self.read_at = view.t
         self.searched_at = -math.inf
         self.missed_at: float | None = None  # since when it has been sought in vain, with nothing in the way
         self.bare_at: float | None = None  # since when its place has looked like the table
         self._readings: list[Thing | None] = [seen]
+        self._blur = view.blur  # through which they were made
+        self._is_settled = False  # more readings would add nothing
+        self.may_be_swapped = False  # it was covered, and a piece that looks much like it may lie there now
         self.piece = replace(seen, arrived=self._has_arrived(view))
         self.land(view)
 
@@ -45,7 +49,7 @@ class Track:
         self.piece = replace(self.piece, landed=max(view.regions.began, self.stirred_at(view)))
 
     def squares(self, view: View) -> Squares:
-        return view.regions.under(self.piece.at, self.piece.sides)
+        return self.look.squares(view.regions)
 
     def stirred_at(self, view: View) -> float:
         return float(view.regions.stirred_at[self.squares(view)].max(initial=-math.inf))
@@ -64,37 +68,47 @@ class Track:
     def _hits(self) -> int:
         return sum(reading is not None for reading in self._readings)
 
-    @property
-    def _is_settled(self) -> bool:
+    def _weigh(self) -> None:
         enough = 2 if self.piece.confidence >= BEYOND_DOUBT else FIRST_READINGS
         latest = self._readings[-1]
-        return self.is_sure and len(self._readings) >= enough and not (latest and self.is_contradicted_by(latest))
+        is_disputed = bool(latest and self.is_contradicted_by(latest))
+        self._is_settled = self.is_sure and len(self._readings) >= enough and not is_disputed
 
     @property
     def is_unfounded(self) -> bool:
         """It looks as it did, but the nets have mostly failed to find it again."""
         misses = len(self._readings) - self._hits
-        return misses >= 3 and misses > 2 * self._hits
+        return misses >= 3 and misses > self._hits * (2 if self.piece.readings else 1)
 
     def is_contradicted_by(self, seen: Thing) -> bool:
         return self.is_sure and seen.confidence >= SURE and name_of(seen) != name_of(self.piece)
 
-    def wants_reading(self, t: float) -> bool:
-        if self._read_at == t or self._is_settled:
+    def wants_reading(self, t: float, blur: float) -> bool:
+        if self.read_at == t:
             return False
+        if self.may_be_swapped or is_sharper_than(blur, self._blur):
+            return True
         if not self.piece.readings:
-            return self._hits < 2
-        return self.is_sure or len(self._readings) < FIRST_READINGS or t - self._read_at > DOUBT_S
+            return self._hits < 2 or (len(self._readings) < FIRST_READINGS and self._readings.count(None) > 0)
+        is_young = len(self._readings) < FIRST_READINGS
+        return not self._is_settled and (self.is_sure or is_young or t - self.read_at > DOUBT_S)
 
-    def read(self, seen: Thing | None, t: float) -> None:
+    def read(self, seen: Thing | None, view: View) -> None:
         """Poor light gives doubt rather than error, so only a sure reading counts against a settled track."""
+        self.may_be_swapped, t = False, view.t
+        if is_sharper_than(self._blur, view.blur) and self._hits >= 2:
+            self.read_at = t
+            return
+        if is_sharper_than(view.blur, self._blur):  # of what was read through the blur, one vote is left
+            self._blur, self._is_settled, self.read_at = view.blur, False, -math.inf
+            self._readings = [seen or self.piece]
         is_agreed = self._is_settled and not (seen and self.is_contradicted_by(seen))
-        if self._read_at == t and not is_agreed:  # a frame has one vote, which is its clearest
+        if self.read_at == t and not is_agreed:  # a frame has one vote, which is its clearest
             latest = self._readings[-1]
             if not seen or (latest and latest.confidence >= seen.confidence):
                 return
             self._readings.pop()
-        self._read_at = t
+        self.read_at = t
         if is_agreed and not (seen and seen.confidence >= SURE):
             return
         self._readings = [*self._readings, seen][-MOST_READINGS:]
@@ -102,10 +116,11 @@ class Track:
             self.take(seen)
         if not is_agreed:
             self.piece = pooled(self.piece, self._readings)
+            self._weigh()
 
     def doubt(self) -> None:
-        """What was read through a blur, or before a lesson, has to be read again."""
-        self._readings = [self.piece]
+        """What was read before a lesson has to be read again."""
+        self._readings, self._is_settled = [self.piece], False
 
     def take(self, seen: Thing) -> None:
         self.piece = replace(seen, id=self.piece.id, landed=self.piece.landed, arrived=self.piece.arrived)
@@ -114,7 +129,7 @@ class Track:
 
     def find(self, seen: Thing, view: View) -> None:
         """It lies where it did, though it looks different: in a shadow, or partly under a hand or a card."""
-        self.read(seen, view.t)
+        self.read(seen, view)
         self.take(named_as(seen, self.piece))
         self.look, self.laid_at = Look(self.piece, view.picture, view.regions), view.t
         self.show(view.t)

@@ -56,7 +56,7 @@ class Tracker:
         self._task: tuple[tuple[int, ...], Sought] | None = None
 
     def _start(self, picture: Pyramid, t: float) -> None:
-        self._glance, self._conditions = Glance(), Conditions()
+        self._glance, self._conditions = Glance(), Conditions(t)
         self._camera, self._regions = CameraMotion(picture, t), Regions(picture, t)
         self._hands = Hands(self._regions)
         self._readers = _readers(self._ask())
@@ -85,8 +85,12 @@ class Tracker:
         return all(track.state != "arriving" for track in self._tracks.all)
 
     def _is_quiet(self, frame: Array, t: float) -> bool:
-        is_idle = self._regions.is_idle(t) and self._tracks.is_idle(t) and self._recall() is self._memory
-        return not self._glance.stirs(frame, t) and is_idle
+        is_idle = (
+            self._regions.is_idle(t)
+            and self._tracks.is_idle(t, self._conditions.blur)
+            and self._recall() is self._memory
+        )
+        return is_idle and self._camera.is_still and not self._glance.stirs(frame, t)
 
     def _view(self, picture: Pyramid, t: float) -> View:
         picture.motion = self._camera.measure(picture, t)
@@ -94,24 +98,28 @@ class Tracker:
         self._regions.note(picture, t)
         self._hands.keep_up(rows, columns, t)
         self._conditions.note(picture, self._regions, t)
-        return View(picture, t, self._recall(), self._regions, self._hands, self._tracks, self._conditions.blur)
+        blur, is_focusing = self._conditions.blur, self._conditions.is_focusing(t)
+        return View(picture, t, self._recall(), self._regions, self._hands, self._tracks, blur, is_focusing)
 
     def _read(self, view: View) -> None:
         tracks, regions = self._tracks, self._regions
-        is_clearer = self._conditions.is_clearer
-        if is_clearer or view.memory is not self._memory:
+        regions.owe_the_blurred(view.blur)
+        if view.memory is not self._memory:
             self._memory = view.memory
             regions.owe()
             for track in tracks.all:
                 track.doubt()
         tracks.reread(view)
-        if is_clearer or not self._is_surveyed:
+        if self._conditions.is_clearer or not self._is_surveyed:
             self._is_surveyed = True
             for reader in self._readers.values():
                 tracks.match(reader.survey(view), view)
-        for zone in regions.zones(min(reader.patience for reader in self._readers.values())):
+            zones = [regions.whole()]
+        else:
+            zones = regions.zones(min(reader.patience for reader in self._readers.values()))
+        for zone in zones:
             tracks.search(view, zone)
-            regions.done(zone, self._hands.squares)
+            regions.done(zone, self._hands.squares, view.blur)
         tracks.inspect(view)
         tracks.settle(view)
 

@@ -6,12 +6,15 @@ from typing import Any
 
 from vision.scene import SURE, Piece
 from vision.track.reader import Kind, Reader, View
-from vision.track.readings import Thing, name_of, named_as
+from vision.track.readings import Thing, doubted, name_of, named_as
 from vision.track.regions import Zone
 from vision.track.track import REST_S, TOUCHED, State, Track
 
 BURIED_S = 0.4  # for which a piece is sought that another one now lies on
+SHADED_S, SHADED_OR_HAND_S = 0.5, 2.5  # for which a place must look bare, if its light has changed
 UNREAD_S = 3  # for which a poor reading in a piece's place is taken for that piece
+REREAD_S = 1  # between readings of a piece that looks the same
+FOCUSING = 0.72  # of the blur that is otherwise put up with
 REMEMBERED = 80  # tracks that have gone, in case they are seen again
 
 
@@ -22,7 +25,7 @@ class Tracks:
         self._readers, self._ids = readers, ids
         self.all: list[Track] = []
         self._gone: list[Track] = []
-        self._unchecked: list[Track] = []  # at rest, and not yet held against the others
+        self._are_checked = True  # against each other, since the last one came to rest or was renamed
 
     def _reader(self, thing: Thing) -> Reader[Any]:
         return self._readers[type(thing)]
@@ -40,17 +43,18 @@ class Tracks:
         tracks = (track for track in self._in("resting", "arriving") if track.laid_at < t)
         return [track.piece for track in tracks if isinstance(track.piece, kind)]
 
-    def is_idle(self, t: float) -> bool:
-        return not any(track.state != "resting" or track.wants_reading(t) for track in self.all)
+    def is_idle(self, t: float, blur: float) -> bool:
+        return not any(track.state != "resting" or track.wants_reading(t, blur) for track in self.all)
 
     # Seeing again what is known
 
     def compare(self, view: View) -> None:
         """By their looks, wherever something has stirred."""
+        has_stirred = view.regions.stirring.any()
         for track in self._in("resting", "covered"):
             if self._reader(track.piece).inspects_all:
                 continue
-            if track.state == "covered" or track.stirred_at(view) == view.t:
+            if track.state == "covered" or (has_stirred and track.stirred_at(view) == view.t):
                 self._compare(track, view)
             else:
                 track.last_seen = view.t
@@ -60,8 +64,7 @@ class Tracks:
         if not track.look.shows(view.picture):
             track.state = "covered"
             return
-        if track.state == "covered" and not reader.is_told_by_look(track.piece):
-            view.regions.owe(track.squares(view))
+        track.may_be_swapped |= track.state == "covered" and not reader.is_told_by_look(track.piece)
         track.show(view.t)
 
     def reread(self, view: View) -> None:
@@ -73,20 +76,28 @@ class Tracks:
                 self.all.remove(track)
                 view.regions.owe(track.squares(view))
         for track in self._in("arriving", "resting"):
-            if track.wants_reading(view.t) and not self._reader(track.piece).inspects_all:
-                self._read(track, self._reader(track.piece).reread(view, track.piece), view)
+            if track.wants_reading(view.t, view.blur) and not self._reader(track.piece).inspects_all:
+                self._read(track, self._reread(track, view), view)
         self.all = [track for track in self.all if not track.is_unfounded]
 
+    def _reread(self, track: Track, view: View) -> Thing | None:
+        seen = self._reader(track.piece).reread(view, track.piece)
+        return seen and self._weighed(seen, view)
+
+    def _weighed(self, seen: Thing, view: View) -> Thing:
+        most_blur = self._reader(seen).most_blur(seen) * (FOCUSING if view.is_focusing else 1)
+        return doubted(seen) if view.blur > most_blur else seen
+
     def _read(self, track: Track, seen: Thing | None, view: View) -> None:
-        was_sure = track.is_sure
-        track.read(seen, view.t)
-        if track.state == "resting" and track.is_sure and not was_sure:
-            self._unchecked.append(track)
+        was = track.is_sure, name_of(track.piece)
+        track.read(seen, view)
+        if track.state == "resting" and track.is_sure and was != (True, name_of(track.piece)):
+            self._are_checked = False
             if earlier := self._earlier(track, view):
                 self._forget(earlier)
 
     def _find_again(self, track: Track, view: View) -> bool:
-        seen = self._reader(track.piece).reread(view, track.piece)
+        seen = self._reread(track, view)
         if not (seen and self._continues(track, seen)):
             return False
         track.find(seen, view)
@@ -120,13 +131,14 @@ class Tracks:
         if track.state == "covered":
             self._find_again(track, view)
             return
-        if not reader.is_told_by_look(track.piece):
-            self._read(track, reader.reread(view, track.piece), view)
+        if not reader.is_told_by_look(track.piece) and view.t - track.read_at > REREAD_S:
+            self._read(track, self._reread(track, view), view)
         if track.stirred_at(view) < view.t:
             track.look.note_the_table(view.regions)
 
     def match(self, found: Sequence[Thing], view: View, are_proven: bool = False) -> None:
         """Each reading goes to the nearest track that it may be of, or starts one."""
+        found = [self._weighed(seen, view) for seen in found]
         pairs = [(track, seen) for seen in found for track in self.all if self._is_same(track.piece, seen)]
         taken: set[int] = set()
         for track, seen in sorted(pairs, key=lambda pair: self._misfit(*pair)):
@@ -184,8 +196,8 @@ class Tracks:
                 track.land(view)
             elif track.has_held_its_pose(view):
                 self._rest(track, view)
-        if self._unchecked:
-            self._unchecked = []
+        if not self._are_checked:
+            self._are_checked = True
             refuted = [track for track in self._in("resting") if self._reader(track.piece).refutes(view, track.piece)]
             self.all = [track for track in self.all if track not in refuted]
         for track in self._in("covered"):
@@ -203,7 +215,7 @@ class Tracks:
             if self._is_same(other.piece, track.piece):
                 self._leave(other)
         track.state = "resting"
-        self._unchecked.append(track)
+        self._are_checked = False
 
     def _never_left(self, earlier: Track, seen: Thing) -> bool:
         is_in_place = self._is_same(earlier.piece, seen) and not self._reader(seen).has_moved(earlier.piece, seen)
@@ -247,7 +259,8 @@ class Tracks:
             return False
         if track.look.is_bare(regions) and track.share_of(regions.stirring, view) < 0.5:
             track.bare_at = t if track.bare_at is None else track.bare_at
-            return t - track.bare_at >= REST_S
+            shaded_s = SHADED_S if view.hands.are_sought else SHADED_OR_HAND_S
+            return t - track.bare_at >= (REST_S if track.look.is_lit_alike(regions) else shaded_s)
         track.bare_at = None
         if track.share_of(view.hands.all, view) > TOUCHED:
             track.missed_at = t

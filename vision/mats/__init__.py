@@ -1,1 +1,0 @@
-"""Tables on which dice are put on cards, while hands never stop. Such a card is called a mat here."""
