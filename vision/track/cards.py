@@ -30,6 +30,7 @@ QUICK_WIDTH, CLOSE_WIDTH = 25, 38  # a card, for the outliner
 FINDER_STEP = 12  # an index, for the finder
 WIDE_SIDE, WIDE_S = 480, 0.4  # the picture's long side, when it is searched for cards of any size; and how often
 MOST_BLUR = 0.15  # in steps from rank to suit
+CHANGED_S = 1
 # In card widths.
 USUAL_STEP = 0.15
 HALF_CARD = 0.9  # from the centre to a corner
@@ -114,13 +115,13 @@ class Cards(Reader[Piece]):
             return ()
         outlines = [piece.shifted(origin) for piece in found.pieces if piece.face_up or is_back(piece, [found])]
         outlines = [piece for piece in outlines if zone.holds(piece.at, HALF_CARD * self._width)]
-        unchanged = [card for card in view.lying.unchanged(Piece, view.t) if zone.holds(card.at, 2 * self._width)]
+        unchanged = [card for card in self._explaining(view, zone) if zone.holds(card.at, 2 * self._width)]
         fresh = [piece for piece in outlines if not any(self._is_outline_of(piece, card) for card in unchanged)]
         face, back = (view.hands.surface(found, origin, kind) for kind in (nets.FACE, nets.BACK))
         maybe = new & (face + back > 0.05) if self._is_sized else new
         # A known card explains all of its own outline. In a line, that outline is the top card's.
         known = [piece for piece in outlines if piece not in fresh]
-        unexplained = _beyond(view, known, 0.3, maybe).view(bool)
+        unexplained = _beyond(view, known, 0.3, maybe).view(bool) | (new & ~_beyond(view, fresh, 0, new).view(bool))
         indices = self._read_indices(view, fresh, unexplained) if _knows_the_deck(view) else []
         cards = assemble(indices, fresh, self._width if self._is_sized else None)
         if prints := view.memory.prints:
@@ -134,13 +135,19 @@ class Cards(Reader[Piece]):
         # Nameless outlines show around a card that peeps out from under another.
         return [c for c in cards if c.card or all(abs(c.at - other.at) > SAME_OUTLINE * c.width for other in lying)]
 
+    @staticmethod
+    def _explaining(view: View, zone: Zone) -> list[Piece]:
+        """The cards that need no search. One whose look has just changed may have another on it."""
+        cards = view.lying.unchanged(Piece, view.t - CHANGED_S)
+        return [card for card in cards if card.face_up or not zone.is_swept]
+
     def _is_explained(self, view: View, zone: Zone) -> bool:
         """Whether all but a scrap of it lies on known cards that stand apart, as when a shadow crosses them."""
         if (zone.squares & view.hands.squares).any() or any(
             zone.holds(card.at, card.length) for card in view.lying.hidden(Piece)
         ):
             return False
-        near = [card for card in view.lying.unchanged(Piece, view.t) if zone.holds(card.at, card.length)]
+        near = [card for card in self._explaining(view, zone) if zone.holds(card.at, card.length)]
         apart = [card for card in near if all(card is other or abs(card.at - other.at) > card.width for other in near)]
         known = [card for card in apart if card.confidence >= SURE or not card.face_up]
         left = cv2.countNonZero(_beyond(view, known, 0.25, in_cells(zone.squares)))
@@ -182,11 +189,8 @@ class Cards(Reader[Piece]):
         named = self._corner.read(view.picture, faces, view.memory) if self._corner else {}
         # Cards that overlap closely get one outline, which the corner of the lower one then seems to explain.
         plain = [card for card, index in named.items() if not any(self._has_mark(c, index.at) for c in lying)]
-        backs = [card for card in outlines if not card.face_up and self._is_sized]
-        unexplained = _beyond(view, [*plain, *backs], 0.3, maybe)
-        unexplained |= _beyond(
-            view, [], 0, maybe & ~_beyond(view, [c for c in faces if c not in plain], 0, maybe).view(bool)
-        )
+        unexplained = _beyond(view, plain, 0.3, maybe)
+        unexplained |= maybe & ~_beyond(view, [card for card in faces if card not in plain], 0, maybe).view(bool)
         indices, cell = list(named.values()), view.regions.square / CELLS
         stats = cv2.connectedComponentsWithStats(grown(unexplained, 2).view(np.uint8))[2][1:]
         for x, y, width, height, area in stats.tolist():

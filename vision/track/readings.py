@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from vision.scene import Die, Piece
+from vision.scene import SURE, Die, Piece
 
 Thing = Piece | Die
 
@@ -25,6 +25,8 @@ def named_as(seen: Thing, known: Thing) -> Thing:
     if isinstance(seen, Die) and isinstance(known, Die):
         return replace(known, at=seen.at, edge=seen.edge, side=seen.side or known.side)
     assert isinstance(seen, Piece) and isinstance(known, Piece)
+    if known.guesses and known.confidence >= SURE:  # it was measured best before anything lay on it
+        return replace(known, guesses=seen.guesses or known.guesses, marks=seen.marks or known.marks)
     return replace(seen, readings=known.readings, glimpses=known.glimpses)
 
 

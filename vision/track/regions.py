@@ -5,7 +5,7 @@ It never says what lies there. A square that does not come to rest is read all t
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle
 
 import cv2
@@ -22,7 +22,7 @@ CHANGE = 0.08 / light.STEP  # of a dot, in a picture without noise
 SLACK = 0.35  # of an edge's step, since no two frames lie alike to a fraction of a dot
 STILL_S = 0.05
 ARM_S = 0.3  # what is joined to a movement, and has lain still for less, is likely the rest of that arm
-FLECK = 3  # so few changed squares are noise, or left to the sweep
+FLECK, FLECK_S = 3, 0.3  # so few changed squares are noise, unless they stay changed for so long
 MOST_SQUARES, MOST_RESTLESS, ZONE_COST = 600, 400, 100  # read in one frame; a zone's rim counts as so many squares
 SWEEP_S, SWEEP = 0.7, (3, 6)  # one part of so many is read this often, whether it has changed or not
 
@@ -37,6 +37,7 @@ class Zone:
     high: complex
     squares: Array  # those of the whole grid that it is read for
     is_still: bool
+    is_swept: bool = False  # it is read in turn, in case something was overlooked
 
     def holds(self, at: complex, margin: float = 0) -> bool:
         low, high = at - self.low, self.high - at
@@ -160,7 +161,9 @@ class Regions:
                 # Their neighbours go with them, or a restless patch would be read a square at a time.
                 zones += self._cut_out(unread & restless & (waited > patience / 2), MOST_RESTLESS, False)
         if self._t - self._swept_at >= SWEEP_S * (4 if zones or restless.sum() > ZONE_COST else 1):
-            zones += self._cut_out(self._sweep() & ~restless, MOST_SQUARES, True)
+            zones += (
+                replace(zone, is_swept=True) for zone in self._cut_out(self._sweep() & ~restless, MOST_SQUARES, True)
+            )
         return zones
 
     def whole(self) -> Zone:
@@ -184,8 +187,7 @@ class Regions:
         count, labels = cv2.connectedComponents(grown(due, 2).view(np.uint8))
         patches = [due & (labels == label) for label in range(1, count)]
         for patch in sorted(patches, key=lambda patch: self._due_since[patch].min()):
-            if np.count_nonzero(patch) <= FLECK and not self._owed[patch].any() and self._unlike[patch].all():
-                self._mark_read(patch)
+            if np.count_nonzero(patch) <= FLECK and self._t - self._due_since[patch].min() < FLECK_S:
                 continue
             zone = self._around(patch, is_still)
             while self._cost(zone) > max(budget, 3 * ZONE_COST):
@@ -209,13 +211,10 @@ class Regions:
         self._blur[zone.squares] = blur
         self.changed_at[zone.squares & self._unlike] = self._t
         self.known |= zone.squares & ~hands
-        self._mark_read(zone.squares)
-
-    def _mark_read(self, squares: Array) -> None:
-        self._keep(self._as_read, squares)
-        self._unlike &= ~squares
-        self._owed &= ~squares
-        self._due_since[squares] = self._t
+        self._keep(self._as_read, zone.squares)
+        self._unlike &= ~zone.squares
+        self._owed &= ~zone.squares
+        self._due_since[zone.squares] = self._t
 
     def between(self, low: complex, high: complex) -> Squares:
         low, high = (low - self.corner) / self.square, (high - self.corner) / self.square + 1 + 1j

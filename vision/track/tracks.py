@@ -15,6 +15,7 @@ SHADED_S, SHADED_OR_HAND_S = 0.5, 2.5  # for which a place must look bare, if it
 UNREAD_S = 3  # for which a poor reading in a piece's place is taken for that piece
 REREAD_S = 1  # between readings of a piece that looks the same
 FOCUSING = 0.72  # of the blur that is otherwise put up with
+FOCUS_S = 2  # for which a new piece waits for a camera that is hunting for focus
 REMEMBERED = 80  # tracks that have gone, in case they are seen again
 
 
@@ -85,8 +86,10 @@ class Tracks:
         return seen and self._weighed(seen, view)
 
     def _weighed(self, seen: Thing, view: View) -> Thing:
-        most_blur = self._reader(seen).most_blur(seen) * (FOCUSING if view.is_focusing else 1)
-        return doubted(seen) if view.blur > most_blur else seen
+        return doubted(seen) if self._is_blurred(seen, view) else seen
+
+    def _is_blurred(self, thing: Thing, view: View) -> bool:
+        return view.blur > self._reader(thing).most_blur(thing) * (FOCUSING if view.is_focusing else 1)
 
     def _read(self, track: Track, seen: Thing | None, view: View) -> None:
         was = track.is_sure, name_of(track.piece)
@@ -194,7 +197,7 @@ class Tracks:
         for track in self._in("arriving"):
             if track.is_held(view):
                 track.land(view)
-            elif track.has_held_its_pose(view):
+            elif track.has_held_its_pose(view) and not self._awaits_the_focus(track, view):
                 self._rest(track, view)
         if not self._are_checked:
             self._are_checked = True
@@ -203,6 +206,10 @@ class Tracks:
         for track in self._in("covered"):
             if track.state == "covered" and self._has_gone(track, view):
                 self._leave(track)
+
+    def _awaits_the_focus(self, track: Track, view: View) -> bool:
+        is_worth_it = view.is_focusing and view.t - track.first_seen < FOCUS_S
+        return is_worth_it and not track.is_sure and self._is_blurred(track.piece, view)
 
     def _rest(self, track: Track, view: View) -> None:
         earlier = self._earlier(track, view)

@@ -80,8 +80,8 @@ class Turns:
 
     @staticmethod
     def _is_due(bomb: Bomb, s: Sighting) -> bool:
-        """Whether a King that the camera missed takes this turn, so that all else waits for it."""
-        return s.missed and not s.hidden and any(not refusal(bomb, king) for king in _meanings(s))
+        """Whether a King that the camera missed or doubts takes this turn, so that all else waits for it."""
+        return (s.missed or not s.sure) and not s.hidden and any(not refusal(bomb, king) for king in _meanings(s))
 
     def _king_may_be_landing(self, bomb: Bomb) -> bool:
         if bomb.hinted or bomb.setup.pi_hints or len(bomb.kings) == len(SUITS):
