@@ -13,7 +13,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from companion import folder
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from companion.journal import JOURNAL_FILE, UNREADABLE, Journal, explained
 from companion.options import taught_memory
 from companion.records import InputError

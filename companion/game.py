@@ -8,9 +8,9 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 
 from companion.logbook import Result
 from hardware.panel import Panel, Sound
-from vision.render.table import Card
+from vision.render.layout import Card
 from vision.scene import Piece, Scene
-from vision.track.tracker import PLAYING_CARDS, Sought
+from vision.track.sought import PLAYING_CARDS, Sought
 
 State = TypeVar("State")
 Watched = TypeVar("Watched", contravariant=True)

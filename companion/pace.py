@@ -8,8 +8,8 @@ from statistics import median
 
 from companion import simulation
 from companion.game import Puzzle, View
-from companion.games import GAMES
 from companion.games.bomb_busters.moves import Assist
+from companion.games.registry import GAMES
 from companion.match import Match
 from companion.records import BOTS, PI
 from companion.thinker import Thinker

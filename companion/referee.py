@@ -14,7 +14,7 @@ from companion.match import Match
 from companion.records import RefusalError, require
 from hardware.panel import TUNES, Cue, Panel, Sound
 from vision.scene import Piece, Scene
-from vision.track.tracker import PLAYING_CARDS, Sought
+from vision.track.sought import PLAYING_CARDS, Sought
 
 CHECKPOINT_S = 3
 SETTLE_S = 2.5  # how long the camera may take over a card that landed in time

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from companion.game import Game, View
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from companion.journal import Journal, StoredEntry, StoredGame
 from companion.match import Match
 from companion.recorder import INDEX, VERSION

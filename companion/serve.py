@@ -15,7 +15,7 @@ from pathlib import Path
 from companion import folder, heap
 from companion.doctor.bundle import RecentLog
 from companion.doctor.desk import Desk
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from companion.journal import JOURNAL_FILE, UNREADABLE, Journal, explained
 from companion.recorder import Recorder
 from companion.records import DamagedError, InputError

@@ -30,7 +30,7 @@ from vision.camera.simulated import SimulatedTable
 from vision.scene import Array, Scene
 from vision.teach.store import Taught
 from vision.track.feed import Feed
-from vision.track.tracker import WIRE_TILES
+from vision.track.sought import WIRE_TILES
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")

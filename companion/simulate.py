@@ -13,10 +13,10 @@ from tqdm import tqdm
 
 from companion import simulation
 from companion.game import Game, View
-from companion.games import GAMES
 from companion.games.defuse import setup as defuse
 from companion.games.explosiv import setup as explosiv
 from companion.games.fuse import setup as fuse
+from companion.games.registry import GAMES
 from companion.match import Match
 from companion.options import json_option, own_data_option
 from companion.playing import require_folder

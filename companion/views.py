@@ -10,7 +10,7 @@ from companion.records import BOTS
 from companion.referee import Referee, question_id
 from companion.table import Table
 from hardware.panel import TUNES
-from vision.track.tracker import WIRE_TILES
+from vision.track.sought import WIRE_TILES
 
 
 def camera_status(referee: Referee, expected: bool) -> str:

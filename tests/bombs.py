@@ -7,7 +7,7 @@ from companion.games.defuse.game import Defuse
 from companion.games.defuse.layout import FUSE_AT, TOOLS, hand_at, wire_at
 from companion.games.defuse.rules import LAYS, SUITS
 from vision.render.film import FAR, NEAR, Film
-from vision.render.table import Card
+from vision.render.layout import Card
 
 DISTURBANCES = "hands", "nudge", "bump", "dim", "at_once", "peek", "late_draws"
 HABITS = "resting", "fidgeting", "hovering", "sliding"  # more disturbances, all by hands

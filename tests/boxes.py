@@ -9,7 +9,8 @@ from tests.teaching import photo
 from vision.pixels import resized
 from vision.render import art, explosiv
 from vision.render.film import Look
-from vision.render.table import BACK, Card, own_deck
+from vision.render.layout import BACK, Card
+from vision.render.table import own_deck
 from vision.teach.boxes import CARDS_OF
 from vision.teach.lessons import prints_shown
 

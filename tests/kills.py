@@ -9,7 +9,7 @@ from itertools import cycle
 from random import Random
 
 from companion import folder
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from companion.journal import JOURNAL_FILE, Journal
 from companion.match import Match
 from tests.server import Server

@@ -4,7 +4,7 @@ from itertools import count
 from random import Random
 
 from companion.buttons import Buttons
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from companion.journal import Journal
 from companion.logbook import Choice
 from companion.table import Table

@@ -6,7 +6,7 @@ from random import Random
 
 from companion.games.explosiv.layout import HEADS
 from vision.render.film import FAR, NEAR, Film
-from vision.render.table import Card
+from vision.render.layout import Card
 
 DISTURBANCES = "hands", "nudge", "bump", "dim", "at_once", "out_of_turn"
 RANKS = "A2345678"

@@ -8,7 +8,8 @@ from vision.read.corrections import NOTHING
 from vision.read.photos import read_photo
 from vision.render import art
 from vision.render.film import Film, Look, frames
-from vision.render.table import BACK, CARD_WIDTH, Card, own_deck
+from vision.render.layout import BACK, CARD_WIDTH, Card
+from vision.render.table import own_deck
 from vision.scene import CARDS, RANKS, SUITS, SURE
 from vision.teach.lessons import cards_shown
 

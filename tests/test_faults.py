@@ -15,8 +15,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from companion.games import GAMES
 from companion.games.fuse import moves as fuse_moves
+from companion.games.registry import GAMES
 from companion.referee import Referee
 from companion.views import camera_view
 from hardware.panel import Panel
@@ -33,10 +33,12 @@ from vision.camera.photo_files import UnreadableError
 from vision.camera.sources import camera
 from vision.render import tiles
 from vision.render.cloth import cloth
+from vision.render.layout import Card
 from vision.render.stage import centre_of, lay, placing
-from vision.render.table import Card, draw_cards
+from vision.render.table import draw_cards
 from vision.scene import SURE
-from vision.track.tracker import WIRE_TILES, Tracker
+from vision.track.sought import WIRE_TILES
+from vision.track.tracker import Tracker
 
 ROOT = Path(__file__).parents[1]
 each_game = pytest.mark.parametrize("name", GAMES)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from vision.render.film import Film
-from vision.render.table import CARD_WIDTH, SIZE
+from vision.render.layout import CARD_WIDTH, SIZE
 from vision.scene import Motion, Piece, Scene
 
 SQUARE = 24

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from tests.party import KIOSK, Party
 
 PEOPLE = "Anna", "Ben", "Carla"

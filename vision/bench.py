@@ -12,8 +12,8 @@ import numpy as np
 from vision.read import nets
 from vision.render.dice import BODIES, Thrown, plain_make
 from vision.render.film import FAR, NEAR, Film, Look, frames
+from vision.render.layout import Card
 from vision.render.room import Room
-from vision.render.table import Card
 from vision.scene import CARDS, SURE, Array, Scene
 from vision.track.tracker import Tracker
 

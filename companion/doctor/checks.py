@@ -10,7 +10,7 @@ from companion import folder
 from companion.doctor.words import FINDINGS
 from companion.follow import camera_advice
 from companion.game import View
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from companion.records import InputError
 from companion.settings import Settings, load_settings
 from companion.wifi import load_wifi

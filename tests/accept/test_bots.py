@@ -12,9 +12,9 @@ import pytest
 
 from companion import pace, simulation
 from companion.game import Puzzle
-from companion.games import GAMES
 from companion.games.explosiv import moves, opponent
 from companion.games.explosiv.reference import greedy
+from companion.games.registry import GAMES
 from companion.simulation import Tally
 from companion.thinker import Thinker
 from tests.bombs import worked_example

@@ -9,7 +9,7 @@ from statistics import median, quantiles
 
 import pytest
 
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from companion.journal import JOURNAL_FILE
 from tests.accept.crowd import Screen
 from tests.kills import OPTIONS, stored

@@ -21,7 +21,8 @@ from vision.render import art, hand, tiles
 from vision.render.cloth import cloth, noise
 from vision.render.stage import centre_of, lay, placing
 from vision.scene import Piece, Scene
-from vision.track.tracker import WIRE_TILES, Tracker
+from vision.track.sought import WIRE_TILES
+from vision.track.tracker import Tracker
 
 PRINTED = tiles.Design()
 # As rulings.md 3.7 describes the box: near black, with a teal wire.

@@ -9,7 +9,6 @@ import pytest
 
 from companion import simulation
 from companion.bots import HOLD_S
-from companion.games import GAMES
 from companion.games.bomb_busters import chance, dealing, risks, teammate
 from companion.games.bomb_busters import equipment as e
 from companion.games.bomb_busters import moves as m
@@ -18,6 +17,7 @@ from companion.games.bomb_busters.game import BombBusters
 from companion.games.bomb_busters.missions import Draw, Mission
 from companion.games.bomb_busters.odds import Odds
 from companion.games.bomb_busters.risks import Risk, danger
+from companion.games.registry import GAMES
 from companion.match import Match
 from tests.bomb_busters.team import OneStandEach, begun, play_on
 from tests.bots import brute

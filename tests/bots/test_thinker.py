@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 from concurrent.futures import Future
 from contextlib import closing
 
@@ -59,3 +61,13 @@ def test_a_bot_holds_still_during_a_pause():
     assert think(party) == []
     party.do(KIOSK, "resume")
     assert think(party) == [("D", 1, "upright")]
+
+
+def test_the_bots_process_does_without_the_cameras_libraries():
+    """With them it would take 109 MB instead of 47."""
+    solvers = "bomb_busters.teammate bomb_busters.odds bomb_busters.debrief defuse.coach defuse.debrief"
+    solvers += " defuse.expert defuse.forecast explosiv.opponent fuse.debrief fuse.sharing"
+    imports = ", ".join(f"companion.games.{solver}" for solver in solvers.split())
+    script = f"import sys, companion.thinker, {imports}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"cv2", "onnxruntime", "PIL"} & set(loaded) == set()

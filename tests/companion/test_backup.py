@@ -9,7 +9,7 @@ import pytest
 
 from companion import backup, folder
 from companion.doctor.commands import back_up
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from companion.records import InputError
 from companion.settings import load_settings
 from tests.party import ANNA, Party

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from companion import simulation
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from companion.match import Match
 from companion.records import RefusalError
 from companion.views import table_view

@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
-from companion.games import GAMES
 from companion.games.bomb_busters.missions import load_missions
 from companion.games.defuse import setup
 from companion.games.explosiv.setup import load_pile
 from companion.games.fuse.deck import load_deck
+from companion.games.registry import GAMES
 from companion.records import InputError
 from companion.settings import Settings, load_settings
 from companion.wifi import load_wifi

@@ -1,6 +1,7 @@
 """A table whose scenes a test writes, in millimetres, in front of the real referee."""
 
 from dataclasses import replace
+from itertools import count
 from random import Random
 
 from companion.games.fuse import moves as m
@@ -17,6 +18,7 @@ PARALLAX = Parallax(FRAME, 16 * ZOOM)
 HANDS = {1: (18, 41), 2: (31, 17)}  # red, blue | stack black, yellow, green | a row of four | a small pyramid
 CENTRE = 1, 2, 3, 4, 5
 SEATS = {1: 220j, 2: -220j}
+IDS = count(1)
 
 
 def pixels(at):
@@ -63,7 +65,7 @@ class Bench:
 
     def _die(self, face, top, confidence=1):
         colour, value = face.split()
-        return Die(top, 16 * ZOOM * 1j ** (self.t % 1), int(value), colour, confidence, self.t)
+        return Die(top, 16 * ZOOM * 1j ** (self.t % 1), int(value), colour, confidence, self.t, id=next(IDS))
 
     def throw(self, *faces, confidence=1):
         for face in faces:
@@ -111,12 +113,11 @@ class Bench:
 
     def wait(self, seconds=0.5):
         pieces = tuple(self._piece(card) for card in self.cards if card not in self.hidden)
-        hands = (pixels(self.cards[card][0]) / 32 for card in self.hidden)
-        covered = frozenset((int(at.real), int(at.imag)) for at in hands)
+        hidden = tuple(map(self._piece, self.hidden))
         dice = tuple(die for place, die in self.dice.items() if self._shows(place))
         for _ in range(round(seconds * 4)):
             self.t += 0.25
-            self.referee.see(Scene(self.t, FRAME, pieces, covered, dice=dice))
+            self.referee.see(Scene(self.t, FRAME, pieces, dice=dice, hidden_pieces=hidden))
             self.referee.tick()
         return self
 

@@ -11,7 +11,7 @@ from companion.games.fuse import seating
 from companion.games.fuse.state import start
 from companion.referee import Referee
 from tests.fuse.acting import Game
-from tests.fuse.bench import CENTRE, Bench
+from tests.fuse.bench import CENTRE, IDS, Bench
 from tests.fuse.traces import Tracer
 from tests.fuse.watching import watch
 
@@ -195,7 +195,7 @@ def test_without_cards_the_dice_that_people_lay_by_are_no_roll():
     die = next(die for die in ROLL if any(bench.ship.homes(die)))
     card, space = next(bench.ship.homes(die))
     bench.tap(m.Place(card=card, space=space, die=die))
-    bench.dice[die] = replace(bench.dice[die], at=bench.dice[die].at + 300j)
+    bench.dice[die] = replace(bench.dice[die], at=bench.dice[die].at + 300j, id=next(IDS))
     assert (bench.wait(2).ship.rolled, bench.told(m.Unused), len(bench.ship.turn.roll)) == (4, [], 3)
 
 
@@ -268,5 +268,5 @@ def test_the_seats_may_be_turned_at_the_last_moment():
 def test_a_whole_game_on_traces(seed, players):
     game = Game(seed, players, "training", think=1)
     tracer = Tracer(game, seed)
-    watched = watch(game, tracer, fps=3, lookout=tracer)
+    watched = watch(game, tracer, fps=3, tracker=tracer)
     assert (watched.ship.outcome, watched.defused, watched.result["score"]) == ("won", game.defused, game.score)

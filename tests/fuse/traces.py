@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import count
 from random import Random
 
 from tests.fuse.acting import BACK
@@ -22,6 +23,7 @@ class Tracer:
 
     def __init__(self, game, seed, camera=None):
         self.game, self.lens, self._camera = game, Lens(seed), camera
+        self._ids = count(1)
         self._die, self._feet = cache(self._die), cache(self._feet)
 
     def frame(self, t):
@@ -46,7 +48,7 @@ class Tracer:
         (colour, value), rng = die.face.split(), Random(die.degrees)
         top = self.lens(die.foot, die.storey) + complex(rng.gauss(0, 0.6), rng.gauss(0, 0.6))
         edge = 16 * self.lens.zoom(die.foot, die.storey) * 1j ** (die.degrees / 90)
-        seen = Die(top, edge, int(value), colour, 0.99, die.since)
+        seen = Die(top, edge, int(value), colour, 0.99, die.since, id=next(self._ids))
         if self._camera and self._is_stacked(die):
             picture, shift = Pyramid(self._camera.without_hands(die.since)), Parallax(SIZE, abs(edge)).shift(top, 1)
             return replace(seen, side=side_of(picture, seen, shift))
@@ -59,13 +61,13 @@ class Tracer:
         return any(name[0] == "bomb" and self.game.bombs[int(name[1])].bomb.shape == "stack" for name in under)
 
     def look(self, frame, t):
-        (cards, dice, _), hands, pieces, covered = self.game.at(t), self._hands(t), [], set()
+        (cards, dice, _), hands, pieces, covered = self.game.at(t), self._hands(t), [], []
         dice = [die for die in dice if die.since <= t - REST_S * (die.thrown_from is not None)]
         for card in (card for card in cards if card.name != BACK and card.pose(t) == card.pose(t - REST_S)):
             at, turn = card.pose(t)
             hidden = sum(self._hides(hands, self.lens(at + turn * point)) for point in OUTLINE) if hands else 0
             if hidden > 9:
-                covered.add((int(self.lens(at).real // 32), int(self.lens(at).imag // 32)))
+                covered.append(Piece(self.lens(at), turn, 63, 96, True, ((card.name, 1),)))
                 continue
             feet, zoom = [at + turn * (foot - art.SIZE / 2) for foot in self._feet(card.name)], self.lens.zoom(at)
             taken = None if hidden else tuple(any(abs(die.foot - foot) < 9 for die in dice) for foot in feet)
@@ -75,4 +77,4 @@ class Tracer:
             )
         tops = (die for die in dice if not any(up.storey > die.storey and abs(up.foot - die.foot) < 13 for up in dice))
         seen = tuple(die for die in map(self._die, tops) if not self._hides(hands, die.at))
-        return Scene(t, SIZE, tuple(pieces), frozenset(covered), dice=seen)
+        return Scene(t, SIZE, tuple(pieces), dice=seen, hidden_pieces=tuple(covered))

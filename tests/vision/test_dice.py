@@ -13,7 +13,8 @@ from tests.throws import laid_out, on_table, thrown
 from vision.read.photos import read_photo
 from vision.render import art, marks
 from vision.render.dice import BODIES, Thrown, plain_make
-from vision.render.table import Card, draw_cards
+from vision.render.layout import Card
+from vision.render.table import draw_cards
 from vision.scene import SURE
 from vision.track.rolls import Rolls
 

@@ -11,7 +11,8 @@ from PIL import Image, ImageOps
 from vision.camera.photo_files import MOST_BYTES, UnreadableError, load_photo, photos_in
 from vision.read.photos import read_photo
 from vision.render.cloth import cloth
-from vision.render.table import Card, draw_cards
+from vision.render.layout import Card
+from vision.render.table import draw_cards
 
 
 @pytest.fixture(scope="module")

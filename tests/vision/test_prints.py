@@ -17,7 +17,7 @@ from vision.read.corrections import NOTHING
 from vision.read.photos import read_photo
 from vision.render import art
 from vision.render.film import Look
-from vision.render.table import Card
+from vision.render.layout import Card
 from vision.scene import SURE
 from vision.teach.boxes import CARDS_OF, EXPLOSIV, EXPLOSIV_PRINTED, own_prints
 from vision.teach.lessons import prints_shown

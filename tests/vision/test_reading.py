@@ -13,7 +13,8 @@ from vision.read.photos import Reading, read_photo
 from vision.render import art
 from vision.render.cloth import cloth
 from vision.render.film import NEAR, Film, Look, frames
-from vision.render.table import CARD_WIDTH, Card, draw_cards
+from vision.render.layout import CARD_WIDTH, Card
+from vision.render.table import draw_cards
 from vision.scene import CARDS, SUITS
 from vision.track.tracker import Tracker
 

@@ -7,8 +7,8 @@ import pytest
 
 from vision.render.dice import Thrown, plain_make
 from vision.render.film import FAR, NEAR, Film, Look, frames
+from vision.render.layout import CARD_WIDTH, SIZE, Card
 from vision.render.room import CONDITIONS, Room
-from vision.render.table import CARD_WIDTH, SIZE, Card
 from vision.scene import SURE, Die
 from vision.track.tracker import Tracker
 

@@ -11,7 +11,8 @@ from vision.read.corrections import NOTHING
 from vision.read.photos import read_photo
 from vision.render import marks, pips
 from vision.render.dice import Make, plain_make
-from vision.render.table import CARD_WIDTH, own_deck
+from vision.render.layout import CARD_WIDTH
+from vision.render.table import own_deck
 from vision.scene import RANKS, SUITS, SURE
 from vision.teach.lessons import cards_shown, dice_shown
 from vision.teach.store import MOST_FROM_PLAY, PLAY, Taught, TaughtError

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from tests.companion.test_conformance import OPTIONS
 from tests.server import Server
 from tests.teaching import dutch_deck, suit_laid_out

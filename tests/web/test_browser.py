@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from hardware.panel import TUNES
 from tests.bombs import worked_example
 from tests.web.room import KIOSKS, PINS, Projector, outside

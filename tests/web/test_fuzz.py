@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from tests.web.fuzz import Fuzz
 
 SECRETIVE = "defuse", "bomb-busters"

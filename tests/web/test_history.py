@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from companion.export import as_text
-from companion.games import GAMES
+from companion.games.registry import GAMES
 from companion.logbook import Choice
 from tests.companion.test_conformance import OPTIONS
 from tests.party import Party

@@ -38,7 +38,7 @@ def spread(patches: Array) -> float:
         return 0
     edges = steps > steps.max() / 2
     spreads = np.sort(steps[edges] / slopes[edges]) / math.sqrt(2 * math.pi)
-    return math.sqrt(max(0.01, float(spreads[len(spreads) // 3]) ** 2 - SMOOTHING**2))
+    return math.sqrt(max(0.01, float(spreads[len(spreads) // 5]) ** 2 - SMOOTHING**2))
 
 
 def is_sharper_than(blur: float, other: float | Array) -> Any:

@@ -12,7 +12,8 @@ import numpy as np
 
 from vision.camera.sources import Frames
 from vision.render.cloth import cloth
-from vision.render.table import BACK, CARD_WIDTH, SIZE, Card, draw_cards, own_deck
+from vision.render.layout import BACK, CARD_WIDTH, SIZE, Card
+from vision.render.table import draw_cards, own_deck
 from vision.scene import CARDS, Array
 
 FPS = 10

@@ -37,7 +37,7 @@ def _at(image: Array, places: Array) -> Array:
     return row
 
 
-def _chance(surface: int, places: Array, looks: list[Outlines]) -> float:
+def chance_of(surface: int, places: Array, looks: list[Outlines]) -> float:
     return float(np.mean([_at(look.surfaces[surface], places / look.cell - 0.5 - 0.5j) for look in looks]))
 
 
@@ -51,7 +51,7 @@ def _end(piece: Piece, end: complex, lengths: Array) -> Array:
 
 def is_back(piece: Piece, looks: list[Outlines]) -> bool:
     """Beyond doubt."""
-    return _chance(nets.BACK, _middle(piece), looks) > 0.6
+    return chance_of(nets.BACK, _middle(piece), looks) > 0.6
 
 
 def _covered(image: Array, card: Piece, faces: list[Piece], backs: list[Piece], looks: list[Outlines]) -> list[Piece]:
@@ -68,7 +68,7 @@ def _covered(image: Array, card: Piece, faces: list[Piece], backs: list[Piece], 
     shown = (
         end
         for end in (card.axis, -card.axis)
-        if _chance(nets.BACK, _end(card, end, STRIP), looks) > 0.45 or is_like_a_back(_end(card, end, THIN_STRIP))
+        if chance_of(nets.BACK, _end(card, end, STRIP), looks) > 0.45 or is_like_a_back(_end(card, end, THIN_STRIP))
     )
     return [replace(card, at=card.at + end * card.length * 0.4, face_up=False, readings=()) for end in shown]
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.render import hand
+from vision.render.layout import CARD_WIDTH
 from vision.render.stage import moved, placing
-from vision.render.table import CARD_WIDTH
 from vision.scene import Array
 
 PEOPLE = 4

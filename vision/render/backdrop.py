@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from vision.render.dice import Thrown, draw_dice
-from vision.render.table import CARD_WIDTH, Card, Deck, draw_cards
+from vision.render.layout import CARD_WIDTH, Card
+from vision.render.table import Deck, draw_cards
 from vision.scene import Array
 
 MARGIN = 300  # of table around the cards, for a camera that is not square to it

@@ -14,8 +14,9 @@ from vision.render.arms import DRUMMING, LIGHT, PEOPLE, Arms
 from vision.render.backdrop import INSET, MARGIN, Backdrop, projected
 from vision.render.cloth import cloth, noise
 from vision.render.dice import Thrown
+from vision.render.layout import CARD_WIDTH, SIZE, Card
 from vision.render.room import Room
-from vision.render.table import CARD_WIDTH, SIZE, Card, Deck, own_deck
+from vision.render.table import Deck, own_deck
 from vision.render.whims import Whim
 from vision.scene import Array
 

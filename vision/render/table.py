@@ -1,26 +1,14 @@
 """A table of loose cards, drawn from above."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cache
 
 from vision.render import art
+from vision.render.layout import BACK, CARD_WIDTH, Card
 from vision.render.stage import centre_of, lay, placing
 from vision.scene import Array
 
-SIZE = 1920, 1080
-CARD_WIDTH = 118
-BACK = "BACK"
-
 Deck = Callable[[str], Array]  # a card's picture, or the BACK's
-
-
-@dataclass(frozen=True)
-class Card:
-    name: str
-    at: complex  # on a table of `SIZE`
-    degrees: float = 0
-    face_up: bool = True
 
 
 @cache

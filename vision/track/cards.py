@@ -1,4 +1,4 @@
-"""Reads cards for the tracker. It remembers their size and where the deck prints its index, which saves most searching."""
+"""Reads cards for the tracker. Knowing their size, and where the deck prints its index, saves most searching."""
 
 import math
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ from vision.read.printed import Prints
 from vision.scene import SURE, Array, Die, Piece
 from vision.track.hands import CELLS, in_cells
 from vision.track.reader import Reader, View
-from vision.track.regions import Zone
+from vision.track.schedule import Zone
 
 USUAL_ACROSS, LEAST_USUAL_WIDTH = 16, 100  # cards in the picture's long side, and pixels: until one has been seen
 # Sizes as the nets are shown them.
@@ -36,6 +36,7 @@ USUAL_STEP = 0.15
 HALF_CARD = 0.9  # from the centre to a corner
 IN_PLACE, SAME_OUTLINE, SAME_NAME = 0.15, 0.45, 0.6  # between two readings of one card
 TWINS = 0.3  # two equal cards lie further apart, if both can be read
+SIZES = 1.7  # by which cards on one table may differ
 SCRAP = 0.1  # squared
 SAME_CORNER, UNMOVED = 0.25, 0.035  # between two readings of one index
 
@@ -65,7 +66,7 @@ class Cards(Reader[Piece]):
         self._corner: Corner | None = None
         self._sizes = cycle(OUTLINER_WIDTHS)
         self._is_sized = False  # whether cards on the table tell their size
-        self._sized_at = self._looked_wide_at = -math.inf
+        self._sized_at = self._surveyed_at = self._looked_wide_at = -math.inf
 
     # The cards' size
 
@@ -82,7 +83,9 @@ class Cards(Reader[Piece]):
         self._corner = Corner.of([card for card in sure if card.guesses][-9:])
 
     def survey(self, view: View) -> Sequence[Piece]:
-        return self._look_wide(view, largest_zoom(view.picture.image), 960)
+        found = self._look_wide(view, largest_zoom(view.picture.image), 960)
+        self._surveyed_at, self._sized_at = view.t, -math.inf
+        return found
 
     def _look_wide(self, view: View, zoom: float, outlined_side: int) -> list[Piece]:
         """At the whole picture, in every size up to this zoom, as a photo is read."""
@@ -93,12 +96,16 @@ class Cards(Reader[Piece]):
             self._width = view.memory.prints.measure(whole, self._width) or self._width
             return []
         indices = find_indices(whole, zooms_from(whole.image, zoom), view.memory)
+        # Specks of a pattern can read as cards that would be far too small to read.
+        indices = [index for index in indices if MOST_BLUR * abs(index.step) > min(1, view.blur)]
         sure = [card for card in assemble(indices, []) if card.confidence >= SURE]
-        if sure:
-            self._width = median(card.width for card in sure)
-        elif not self._is_sized:
+        proven = [card for card in sure if len(card.marks) > 1] or sure
+        if proven:
+            self._width = median(card.width for card in proven)
+        else:
             width = measure_cards(whole, usual_edge(view.lying.showing(Die)), outlined_side)
-            self._width = width if width and width < LARGEST_BACK * max(image.shape) else self._width
+            is_likely = width and width < LARGEST_BACK * max(image.shape) and not self._is_sized
+            self._width = width if width and is_likely else self._width
         outlines = find_outlines(whole, self._width).pieces if indices else []
         return [card.shifted(origin) for card in assemble(indices, outlines) if card.card]
 
@@ -135,17 +142,14 @@ class Cards(Reader[Piece]):
         # Nameless outlines show around a card that peeps out from under another.
         return [c for c in cards if c.card or all(abs(c.at - other.at) > SAME_OUTLINE * c.width for other in lying)]
 
-    @staticmethod
-    def _explaining(view: View, zone: Zone) -> list[Piece]:
+    def _explaining(self, view: View, zone: Zone) -> list[Piece]:
         """The cards that need no search. One whose look has just changed may have another on it."""
-        cards = view.lying.unchanged(Piece, view.t - CHANGED_S)
+        cards = view.lying.unchanged(Piece, math.inf if self._surveyed_at == view.t else view.t - CHANGED_S)
         return [card for card in cards if card.face_up or not zone.is_swept]
 
     def _is_explained(self, view: View, zone: Zone) -> bool:
         """Whether all but a scrap of it lies on known cards that stand apart, as when a shadow crosses them."""
-        if (zone.squares & view.hands.squares).any() or any(
-            zone.holds(card.at, card.length) for card in view.lying.hidden(Piece)
-        ):
+        if (zone.squares & view.hands.squares).any():
             return False
         near = [card for card in self._explaining(view, zone) if zone.holds(card.at, card.length)]
         apart = [card for card in near if all(card is other or abs(card.at - other.at) > card.width for other in near)]
@@ -279,6 +283,8 @@ class Cards(Reader[Piece]):
         if not piece.card and any(piece.width < DICE_ACROSS * abs(die.edge) for die in dice):
             return True
         sure = (card for card in view.lying.showing(Piece) if card.confidence >= SURE)
+        if piece.confidence < SURE and self._is_sized and not 1 / SIZES < piece.width / self._width < SIZES:
+            return True
         if piece.confidence < SURE:
             return any(abs(card.at - piece.at) < SAME_CORNER * card.width or self.is_same(card, piece) for card in sure)
         twins = (card for card in sure if card.card == piece.card and card.id < piece.id)

@@ -1,6 +1,6 @@
 """How well the camera can see just now, and what keeps it from seeing."""
 
-from collections import deque
+from collections import Counter, deque
 from typing import get_args
 
 import cv2
@@ -43,11 +43,12 @@ class Conditions:
     def note(self, picture: Pyramid, regions: Regions, t: float) -> None:
         dots = regions.thumbnail[::5, ::5].reshape(-1, 3)
         brightest = -1 - dots.size // 200
-        self.light = int(np.partition(dots, brightest, None)[brightest]) / 255
+        self.light = int(np.sort(dots, None, "stable")[brightest]) / 255
         self.glare = cv2.countNonZero(cv2.inRange(dots[None], np.full(3, 253), np.full(3, 255))) / len(dots)
-        if t - self._edges_at > EDGES_S or not self.blur:
-            self._edges, self._edges_at = _clearest_edges(regions), t
         blur_before, self.blur = self.blur, _blur(picture, self._edges)
+        if t - self._edges_at > EDGES_S or not self.blur or is_sharper_than(blur_before, self.blur):
+            self._edges, self._edges_at = _clearest_edges(regions), t  # a hand may lie over the old ones
+            self.blur = _blur(picture, self._edges)
         self._note_the_best(blur_before)
         side = max(picture.image.shape)
         middle = complex(*picture.image.shape[1::-1]) / 2
@@ -80,7 +81,8 @@ class Conditions:
         while len(self._found) > 1 and t - self._found[1][0] >= TROUBLE_S:
             self._found.popleft()
         if t - self._found[0][0] >= TROUBLE_S:
-            shares = {name: sum(name in was for _, was in self._found) / len(self._found) for name in get_args(Trouble)}
+            counts = Counter(trouble for _, found in self._found for trouble in found)
+            shares = {name: counts[name] / len(self._found) for name in get_args(Trouble)}
             # Once told, it stays until it is clearly over, so that the screens do not blink.
             self.troubles = tuple(n for n in shares if shares[n] > TROUBLE_SHARE / (2 if n in self.troubles else 1))
 
@@ -99,7 +101,7 @@ def _clearest_edges(regions: Regions) -> list[complex]:
 def _blur(picture: Pyramid, edges: list[complex]) -> float:
     """In pixels. 0 if the picture has no edges."""
     last_top, last_left = (side - PATCH for side in picture.image.shape[:2])
-    if min(last_top, last_left) < 0:
+    if min(last_top, last_left) < 0 or not edges:
         return 0
     patches = []
     for edge in edges:

@@ -6,9 +6,10 @@ from statistics import median
 from vision.pixels import grown
 from vision.read.dice import SHOWN_EDGE, guess_dice, read_dice, usual_edge, zooms_for
 from vision.read.photos import is_in_scale, largest_zoom, zooms_from
-from vision.scene import SURE, Die, Guess, Piece
+from vision.scene import SURE, Array, Die, Guess, Piece
+from vision.track.hands import is_under_a_hand
 from vision.track.reader import Reader, View
-from vision.track.regions import Zone
+from vision.track.schedule import QUICK, Zone
 
 USUAL_EDGE = 0.28  # in card widths
 SIZES = 0.7, 1.45  # of a die, against one of a known make. The top of a stack is nearer the camera
@@ -19,15 +20,19 @@ MOST_BLUR = 0.07  # in edges
 class Dice(Reader[Die]):
     """`is_print` tells a place that may look much like a die, and is none."""
 
-    def __init__(self, patience: float = 0.5, is_print: Callable[[View, complex], bool] = lambda *_: False) -> None:
-        self.patience, self._is_print = patience, is_print
+    pace = QUICK
+
+    def __init__(self, is_print: Callable[[View, complex], bool] = lambda *_: False) -> None:
+        self._is_print = is_print
         self.edge: float | None = None  # of all dice, if the game tells it
+        self._surveyed_at: float | None = None
         self._last_edge: float | None = None
 
     def survey(self, view: View) -> Sequence[Die]:
         image = view.picture.image
         if self.edge:
             return ()
+        self._surveyed_at = view.t
         back = view.picture.motion.inverse()
         found = guess_dice(view.picture, zooms_from(image, largest_zoom(image) / 2**0.5))
         return self.read(view, [(back(at), edge * back.turn, chance) for at, edge, chance in found])
@@ -36,14 +41,20 @@ class Dice(Reader[Die]):
         return [] if self.edge else [card for card in view.lying.showing(Piece) if card.confidence >= SURE]
 
     def search(self, view: View, zone: Zone) -> Sequence[Die]:
+        if self._surveyed_at == view.t:
+            return ()
         worth = zone.squares & ~view.hands.squares
+        for card in () if self.edge else view.lying.new(Piece, view.t):
+            if card.confidence < SURE:
+                continue
+            worth[view.regions.under(card.at, (1.3 * card.sides[0], 1.3 * card.sides[1]))] = False
         if not worth.any():
             return ()
         self._last_edge = usual_edge(view.lying.showing(Die)) or self._last_edge
         widths = [card.width for card in self._cards(view)]
         edge = self.edge or self._last_edge or (USUAL_EDGE * median(widths) if widths else None)
         zooms, near = zooms_for(view.picture.image, edge), grown(worth)
-        guesses = self.guess(view, (zone.low, zone.high), zooms, view.lying.unchanged(Die, view.t))
+        guesses = self.guess(view, view.regions.box(worth), zooms, view.lying.unchanged(Die, view.t))
         return self.read(view, [guess for guess in guesses if near[view.regions.between(guess[0], guess[0])].any()])
 
     def guess(self, view: View, box: tuple[complex, complex], zooms: list[float], known: list[Die]) -> list[Guess]:
@@ -63,6 +74,9 @@ class Dice(Reader[Die]):
     def reread(self, view: View, piece: Die) -> Die | None:
         dice = read_dice(view.picture, [(piece.at, piece.edge, piece.spotted)], view.memory)
         return next((die for die in dice if self.is_same(piece, die)), None)
+
+    def is_concealed(self, view: View, piece: Die, places: Array) -> bool:
+        return is_under_a_hand(view.picture, places, abs(piece.edge) / USUAL_EDGE)
 
     def most_blur(self, piece: Die) -> float:
         return MOST_BLUR * abs(piece.edge)

@@ -14,7 +14,8 @@ from vision.camera.sources import Camera
 from vision.pixels import scaled
 from vision.read.corrections import NOTHING, Memory
 from vision.scene import Array, Scene
-from vision.track.tracker import PLAYING_CARDS, Sought, Tracker
+from vision.track.sought import PLAYING_CARDS, Sought
+from vision.track.tracker import Tracker
 
 log = logging.getLogger(__name__)
 

@@ -3,14 +3,17 @@
 import cv2
 import numpy as np
 
-from vision.pixels import warped
+from vision.pixels import Pyramid, grown, warped
 from vision.read import nets
-from vision.read.outlines import Outlines
+from vision.read.outlines import Outlines, find_outlines
+from vision.read.piles import chance_of
 from vision.scene import Array, Motion
-from vision.track.regions import Regions, Zone, shifted
+from vision.track.regions import Regions, shifted
+from vision.track.schedule import Zone
 
 CELLS = 2  # across a square
 SKIN = 0.6
+SHOWN = 25  # a card's width, as the outliner is shown it
 LEAST_AREA = 0.4  # in squares of a card's width. What is smaller may be a court card's face
 RESTS_S = 6  # what looks like a hand but has lain still for longer may be skin-coloured wood
 
@@ -20,10 +23,6 @@ class Hands:
         self._regions, self._least_cells = regions, 0.0
         self._skin = np.zeros((regions.grid[0] * CELLS, regions.grid[1] * CELLS), np.uint8)
         self._sort(0)
-
-    @property
-    def are_sought(self) -> bool:
-        return bool(self._least_cells)
 
     def surface(self, found: Outlines, origin: complex, kind: int) -> Array:
         """One of the outliner's maps, in the cells of the whole table."""
@@ -44,8 +43,9 @@ class Hands:
         """With a grid that has moved on, and with hands that have."""
         if self.squares.any() or rows or columns:
             self._skin = shifted(self._skin, rows * CELLS, columns * CELLS, 0)
+            # A square that looks as it did when it was read without a hand has none.
+            self._skin &= in_cells(grown(self._regions.unread | self._regions.had_hands))
             self._sort(t)
-            self._regions.owe(self.squares & self._regions.stirring)
 
     def _sort(self, t: float) -> None:
         if not self._skin.any():
@@ -61,6 +61,13 @@ class Hands:
         self.all = is_large.take(patches)
         self.alive = (is_large & is_alive).take(patches)
         self.squares = self.all[::CELLS, ::CELLS] | self.all[1::CELLS, 1::CELLS]
+
+
+def is_under_a_hand(picture: Pyramid, places: Array, card_width: float) -> bool:
+    """By a look at just these places, for games in which the outliner has no other work."""
+    middle, reach = complex(places.mean()), 1.5 * card_width * (1 + 1j)
+    part, origin = picture.part(middle - reach, middle + reach)
+    return chance_of(nets.HAND, places - origin, [find_outlines(part, card_width, SHOWN)]) > 0.3
 
 
 def in_cells(squares: Array) -> Array:

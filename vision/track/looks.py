@@ -13,7 +13,9 @@ TINTED = 0.25 / light.STEP  # another colour, more than a lamp makes it
 # As shares of the brightness. A shadow darkens much, and tints little.
 SAME, SHADED, RELIT = 0.12, 0.7, 0.16  # the same spot, before and now
 GRAIN, HUE = 0.3, 0.09  # two spots of one table, side by side
-LEAST_RIM, LEAST_BARE = 0.35, 0.75  # of the spots around a piece that are unchanged, and of those in its place
+LEAST_RIM, LEAST_BARE = 0.5, 0.75  # of the spots around a piece that are unchanged, and of those in its place
+TRACE = 0.1  # of the spots in its place, that may still look like the piece and unlike the table
+CALM_S = 0.4
 BURNT = 252  # a level
 
 # Spots, in a piece's own sides from its middle.
@@ -35,6 +37,11 @@ def _are_alike(levels: Array, others: Array, brightness: float, hue: float) -> A
     return alike
 
 
+def _median(levels: Array) -> Array:
+    median: Array = np.sort(levels, 0)[len(levels) // 2].astype(np.float32)
+    return median
+
+
 class Look:
     def __init__(self, piece: Piece | Die, picture: Pyramid, regions: Regions) -> None:
         along, across = piece.sides
@@ -46,9 +53,13 @@ class Look:
         self._detail = detail[1:-1, 1:-1]
         self._keeps_tint = isinstance(piece, Die)
         self.inside = spots(piece, INSIDE)
+        self._own = regions.sample(regions.levels, self.inside)
         gap = 0.15 * abs(across) + regions.square / 2
         self._rim = spots(piece, _RIM.real * (0.5 + gap / abs(along)) + _RIM.imag * (0.5 + gap / abs(across)) * 1j)
-        self.note_the_table(regions)
+        self._table, self._light = (
+            regions.sample(regions.levels, self._rim),
+            np.tile(regions.usual_level, (len(_RIM), 1)),
+        )
         self._sides, self._squares = piece.sides, (regions.corner, regions.under(piece.at, piece.sides))
 
     def squares(self, regions: Regions) -> Squares:
@@ -67,19 +78,32 @@ class Look:
         is_tinted = self._keeps_tint and np.ptp(tint - self._tint) > TINTED
         return bool(cv2.matchTemplate(detail, self._detail, cv2.TM_CCOEFF_NORMED).max() > ALIKE and not is_tinted)
 
-    def note_the_table(self, regions: Regions) -> None:
-        self._table, self._light = regions.sample(regions.levels, self._rim), regions.usual_level
+    def note_the_table(self, regions: Regions, t: float) -> None:
+        """Where no hand has just been."""
+        calm = t - regions.sample(regions.stirred_at, self._rim) > CALM_S
+        self._own = regions.sample(regions.levels, self.inside)
+        self._table[calm] = regions.sample(regions.levels, self._rim[calm])
+        self._light[calm] = regions.usual_level
 
     def is_bare(self, regions: Regions) -> bool:
-        """Whether the table around it is as it was, and goes on across its place.
+        """Whether the table around it is as it was, in whatever light, and goes on across its place.
 
         Whatever hides a piece either hides the table around it too, or does not look like that table.
         """
         rim, inside = regions.sample(regions.levels, self._rim), regions.sample(regions.levels, self.inside)
-        table = rim[_are_alike(rim, self._table, SHADED, RELIT)]
-        if len(table) < LEAST_RIM * len(rim):
+        relit = _median(rim.astype(np.float32) - self._table)
+        unchanged = _are_alike(rim - relit, self._table, SAME, HUE)
+        if unchanged.mean() < LEAST_RIM or not _are_alike(relit, np.zeros(3), SHADED, RELIT):
             return False
-        return bool(_are_alike(inside[:, None], table, GRAIN, HUE).any(1).mean() > LEAST_BARE)
+        table, own = rim[unchanged], self._own + relit
+        stood_out = _are_alike(own[:, None], table, GRAIN, HUE).mean(1) < 0.3
+        if (_are_alike(inside, own, SAME, HUE) & stood_out).mean() > TRACE:
+            return False
+        # What has come over the rim, and is like no part of the table, is what covers it.
+        cover = rim[~_are_alike(rim[:, None], table, SAME, HUE).any(1)]
+        is_covered = _are_alike(inside[:, None], cover, SAME, HUE).any(1)
+        is_table = _are_alike(inside[:, None], table, GRAIN, HUE).sum(1) > 2
+        return bool((is_table & ~is_covered).mean() > LEAST_BARE)
 
     def is_lit_alike(self, regions: Regions) -> bool:
         """Whether the table around it is also as bright as it was. If not, it is in a shadow, or is really a hand."""

@@ -15,7 +15,7 @@ from vision.track import light
 SIDE = 480  # of the picture, as it is compared. Distances here are in its pixels
 MOST_CORNERS, FEWEST_CORNERS, APART = 54, 8, 18
 FAINTEST = 2  # the spread of levels around a corner
-ALIKE = 0.6  # the correlation at which a corner is found again
+ALIKE, IN_PLACE = 0.6, 0.995  # the correlation at which a corner is found again, and has not moved at all
 SLACK = 0.7  # by which a corner may miss the common motion
 STILL = 0.06  # a smaller motion is noise
 LEAST_SPAN = SIDE / 4  # corners that lie closer together may all be on one card
@@ -73,11 +73,19 @@ class KeyFrame:
             patches = _patches(image, self.corners)
             self._looks, self._area = patches / np.linalg.norm(patches, axis=1, keepdims=True), _area(self.corners)
 
+    def _likeness(self, image: Array, places: Array) -> Array:
+        patches = _patches(image, places)
+        likeness: Array = (patches * self._looks).sum(1) / (np.linalg.norm(patches, axis=1) + 1e-3)
+        return likeness
+
     def near(self, image: Array, guess: Motion) -> tuple[Motion, int]:
         """The motion since this frame, and how many corners agree on it. It is the guess, if too few do."""
         if len(self.corners) < FEWEST_CORNERS:
             return guess, 0
         expected = self.corners * guess.turn + guess.shift
+        likeness = self._likeness(image, expected)
+        if np.count_nonzero(likeness > IN_PLACE) > len(likeness) / 2:
+            return guess, int((likeness > ALIKE).sum())
         points, _, _ = cv2.calcOpticalFlowPyrLK(
             self.image,
             image,
@@ -89,8 +97,7 @@ class KeyFrame:
             flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )
         now = _places(points)
-        patches = _patches(image, now)
-        found = (patches * self._looks).sum(1) > ALIKE * np.linalg.norm(patches, axis=1) + 1e-3
+        found = self._likeness(image, now) > ALIKE
         if not (motion := _common(self.corners[found], now[found], SLACK)):
             return guess, 0
         moved = self.corners * motion.turn + motion.shift

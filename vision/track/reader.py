@@ -7,9 +7,10 @@ from typing import Generic, Protocol, TypeVar
 
 from vision.pixels import Pyramid
 from vision.read.corrections import Memory
-from vision.scene import Die, Piece
+from vision.scene import Array, Die, Piece
 from vision.track.hands import Hands
-from vision.track.regions import Regions, Zone
+from vision.track.regions import Regions
+from vision.track.schedule import PATIENT, Zone
 
 Kind = TypeVar("Kind", Piece, Die)
 
@@ -19,6 +20,9 @@ class Lying(Protocol):
 
     def showing(self, kind: type[Kind]) -> list[Kind]: ...
     def hidden(self, kind: type[Kind]) -> list[Kind]: ...
+
+    def new(self, kind: type[Kind], t: float) -> list[Kind]:
+        """Those first seen in this frame."""
 
     def unchanged(self, kind: type[Kind], t: float) -> list[Kind]:
         """Those that look as they did before this frame."""
@@ -41,7 +45,7 @@ class View:
 class Reader(Generic[Kind]):
     """Finds one kind of piece, and knows when two readings are of the same. The tracker does the rest."""
 
-    patience = 0.5  # seconds for which a restless place is left to settle
+    pace = PATIENT
     lapse_s: float = 8  # for which a piece is kept under something still that is no hand
     inspects_all = False  # then a piece shows just in the frames in which `inspect` gives it
 
@@ -60,6 +64,10 @@ class Reader(Generic[Kind]):
     def inspect(self, view: View) -> Sequence[Piece | Die]:
         """Pieces that one frame proves to be at rest. It is asked in every frame."""
         return ()
+
+    def is_concealed(self, view: View, piece: Kind, places: Array) -> bool:
+        """The last word on a place that looks bare: a hand may have the table's own colour."""
+        return False
 
     def most_blur(self, piece: Kind) -> float:
         """In pixels. Through more, the nets can be sure and wrong."""

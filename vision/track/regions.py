@@ -1,18 +1,13 @@
-"""Says where to look first: at squares of the table that have changed, and then at all the others in turn.
+"""Notes which squares of the table stir, and which no longer look as they did when they were read.
 
-It never says what lies there. A square that does not come to rest is read all the same, a little later.
+That only says where to look first. It never says what lies there.
 """
-
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import cycle
 
 import cv2
 import numpy as np
 
 from vision.camera.focus import is_sharper_than
-from vision.pixels import Pyramid, grown
+from vision.pixels import Pyramid
 from vision.scene import Array
 from vision.track import light
 
@@ -21,30 +16,8 @@ DOTS = 4  # pixels of the thumbnail across a square
 CHANGE = 0.08 / light.STEP  # of a dot, in a picture without noise
 SLACK = 0.35  # of an edge's step, since no two frames lie alike to a fraction of a dot
 STILL_S = 0.05
-ARM_S = 0.3  # what is joined to a movement, and has lain still for less, is likely the rest of that arm
-FLECK, FLECK_S = 3, 0.3  # so few changed squares are noise, unless they stay changed for so long
-MOST_SQUARES, MOST_RESTLESS, ZONE_COST = 600, 400, 100  # read in one frame; a zone's rim counts as so many squares
-SWEEP_S, SWEEP = 0.7, (3, 6)  # one part of so many is read this often, whether it has changed or not
 
 Squares = tuple[slice, slice]
-
-
-@dataclass(frozen=True, eq=False)
-class Zone:
-    """A box on the table that is to be read now."""
-
-    low: complex
-    high: complex
-    squares: Array  # those of the whole grid that it is read for
-    is_still: bool
-    is_swept: bool = False  # it is read in turn, in case something was overlooked
-
-    def holds(self, at: complex, margin: float = 0) -> bool:
-        low, high = at - self.low, self.high - at
-        return min(low.real, low.imag, high.real, high.imag) > -margin
-
-    def part(self, picture: Pyramid, margin: float) -> tuple[Pyramid, complex]:
-        return picture.part(self.low - margin * (1 + 1j), self.high + margin * (1 + 1j))
 
 
 def _steps(image: Array) -> Array:
@@ -65,12 +38,12 @@ class Regions:
         self.stirring = np.zeros(self.grid, bool)
         self.changed_at = np.full(self.grid, -np.inf)  # when it was last read and had not looked so before
         self.known = np.zeros(self.grid, bool)  # whether it has ever been read with no hand on it
+        self.had_hands = np.zeros(self.grid, bool)  # when it was last read
         self._owed = np.ones(self.grid, bool)  # to be read, however it looks
         self._blur = np.zeros(self.grid)  # through which it was last read
         self._unlike = np.zeros(self.grid, bool)
-        self._due_since = np.full(self.grid, t, float)
-        self.began = self._t = self._swept_at = t
-        self._parts = cycle(np.ndindex(SWEEP))
+        self.due_since = np.full(self.grid, t, float)
+        self.began = self._t = t
 
     def _look(self, picture: Pyramid) -> None:
         size, dot = (self.grid[1] * DOTS, self.grid[0] * DOTS), self.square / DOTS
@@ -95,9 +68,10 @@ class Regions:
             self.stirred_at = shifted(self.stirred_at, rows, columns, -np.inf)
             self.changed_at = shifted(self.changed_at, rows, columns, -np.inf)
             self.known = shifted(self.known, rows, columns, False)
+            self.had_hands = shifted(self.had_hands, rows, columns, False)
             self._owed = shifted(self._owed, rows, columns, True)
             self._blur = shifted(self._blur, rows, columns, 0)
-            self._due_since = shifted(self._due_since, rows, columns, self._t)
+            self.due_since = shifted(self.due_since, rows, columns, self._t)
         return rows, columns
 
     def note(self, picture: Pyramid, t: float) -> None:
@@ -110,8 +84,8 @@ class Regions:
         self.stirred_at[stirred] = t
         self.stirring = t - self.stirred_at < STILL_S
         self._keep(self._as_stirred, stirred)
+        self.due_since[~self.unread] = t
         self._unlike = self._differs(self._as_read, steps, least)
-        self._due_since[~self.unread] = t
 
     def _differs(self, before: Array, steps: Array, least: float) -> Array:
         leeway = cv2.convertScaleAbs(cv2.min(steps, _steps(before)), alpha=SLACK, beta=least)
@@ -132,9 +106,6 @@ class Regions:
         unread: Array = self._unlike | self._owed
         return unread
 
-    def is_idle(self, t: float) -> bool:
-        return t - self._swept_at < SWEEP_S and not self.unread.any()
-
     def owe(self, squares: Array | Squares = np.s_[:, :]) -> None:
         self._owed[squares] = True
 
@@ -142,79 +113,20 @@ class Regions:
         """Those that were read through more."""
         self._owed |= is_sharper_than(blur, self._blur)
 
-    def _sweep(self) -> Array:
-        part = np.zeros(self.grid, bool)
-        self._swept_at, (row, column) = self._t, next(self._parts)
-        height, width = math.ceil(self.grid[0] / SWEEP[0]), math.ceil(self.grid[1] / SWEEP[1])
-        part[row * height : (row + 1) * height, column * width : (column + 1) * width] = True
-        return part
+    def done(self, squares: Array, hands: Array, blur: float) -> None:
+        self._blur[squares] = blur
+        self.changed_at[squares & self._unlike] = self._t
+        self.known |= squares & ~hands
+        self.had_hands[squares] = hands[squares]
+        self._keep(self._as_read, squares)
+        self._unlike &= ~squares
+        self._owed &= ~squares
+        self.due_since[squares] = self._t
 
-    def zones(self, patience: float) -> list[Zone]:
-        """As many as one frame may take. `patience` is how many seconds a restless square is left to settle."""
-        zones: list[Zone] = []
-        restless = grown(self.stirring)
-        if (unread := self.unread).any():
-            restless |= self._arms(unread)
-            zones += self._cut_out(unread & ~restless, MOST_SQUARES, True)
-            waited = self._t - self._due_since
-            if (unread & restless & (waited > patience * (2 if zones else 1))).any():
-                # Their neighbours go with them, or a restless patch would be read a square at a time.
-                zones += self._cut_out(unread & restless & (waited > patience / 2), MOST_RESTLESS, False)
-        if self._t - self._swept_at >= SWEEP_S * (4 if zones or restless.sum() > ZONE_COST else 1):
-            zones += (
-                replace(zone, is_swept=True) for zone in self._cut_out(self._sweep() & ~restless, MOST_SQUARES, True)
-            )
-        return zones
-
-    def whole(self) -> Zone:
-        return self._around(np.ones(self.grid, bool), True)
-
-    def _arms(self, unread: Array) -> Array:
-        count, labels = cv2.connectedComponents((unread | self.stirring).view(np.uint8))
-        patches: Array = labels
-        is_moving = np.bincount(patches[self.stirring], minlength=count) > FLECK
-        arms: Array = is_moving[patches] & (self._t - self.stirred_at < ARM_S)
-        return arms
-
-    def _cost(self, zone: Zone) -> float:
-        size = (zone.high - zone.low) / self.square
-        return float(size.real * size.imag + ZONE_COST)
-
-    def _cut_out(self, due: Array, budget: float, is_still: bool) -> Iterator[Zone]:
-        """Around each patch of squares, those that have waited longest first."""
-        if not due.any():
-            return
-        count, labels = cv2.connectedComponents(grown(due, 2).view(np.uint8))
-        patches = [due & (labels == label) for label in range(1, count)]
-        for patch in sorted(patches, key=lambda patch: self._due_since[patch].min()):
-            if np.count_nonzero(patch) <= FLECK and self._t - self._due_since[patch].min() < FLECK_S:
-                continue
-            zone = self._around(patch, is_still)
-            while self._cost(zone) > max(budget, 3 * ZONE_COST):
-                zone = self._around(self._older_half(zone.squares), is_still)
-            yield zone
-            if (budget := budget - self._cost(zone)) < ZONE_COST:
-                return
-
-    def _older_half(self, patch: Array) -> Array:
-        x, y, width, height = cv2.boundingRect(patch.view(np.uint8))
-        first = np.zeros_like(patch)
-        first[np.s_[:, : x + width // 2] if width > height else np.s_[: y + height // 2]] = True
-        return min(patch & first, patch & ~first, key=lambda half: self._due_since[half].min())
-
-    def _around(self, squares: Array, is_still: bool) -> Zone:
+    def box(self, squares: Array) -> tuple[complex, complex]:
+        """Two corners of the box around them."""
         x, y, width, height = cv2.boundingRect(squares.view(np.uint8))
-        low = self.corner + complex(x, y) * self.square
-        return Zone(low, low + complex(width, height) * self.square, squares, is_still)
-
-    def done(self, zone: Zone, hands: Array, blur: float) -> None:
-        self._blur[zone.squares] = blur
-        self.changed_at[zone.squares & self._unlike] = self._t
-        self.known |= zone.squares & ~hands
-        self._keep(self._as_read, zone.squares)
-        self._unlike &= ~zone.squares
-        self._owed &= ~zone.squares
-        self._due_since[zone.squares] = self._t
+        return self.corner + complex(x, y) * self.square, self.corner + complex(x + width, y + height) * self.square
 
     def between(self, low: complex, high: complex) -> Squares:
         low, high = (low - self.corner) / self.square, (high - self.corner) / self.square + 1 + 1j

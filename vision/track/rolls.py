@@ -8,7 +8,8 @@ import numpy as np
 from vision.pixels import Pyramid
 from vision.read.corrections import NOTHING, Memory
 from vision.scene import Array, Die
-from vision.track.tracker import DICE, FRAME_S, Tracker
+from vision.track.sought import DICE
+from vision.track.tracker import FRAME_S, Tracker
 
 REST_S = 0.19  # a die may lie still for a moment before it tips over
 QUIET_S = 0.1  # after the last one has stopped, the tracker needs this long to find it

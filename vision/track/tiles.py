@@ -8,8 +8,9 @@ from vision.pixels import grown
 from vision.read.outlines import find_outlines
 from vision.read.tiles import LEAST_CHANCE, guess_tiles, look_twice, read_tiles, without_overlaps
 from vision.scene import SURE, Piece
+from vision.track.hands import SHOWN
 from vision.track.reader import Reader, View
-from vision.track.regions import Zone
+from vision.track.schedule import Zone
 
 USUAL_ACROSS = 64  # tiles in the picture's long side
 CARD = 3.9  # a playing card's width in tiles, by which the outliner is told the size of a hand
@@ -22,7 +23,7 @@ class Tiles(Reader[Piece]):
         known, side = view.lying.unchanged(Piece, view.t), max(view.picture.image.shape)
         width = median(piece.width for piece in known) if known else side / USUAL_ACROSS
         part, origin = zone.part(view.picture, 1.3 * CARD * width)
-        view.hands.note(find_outlines(part, CARD * width, 25), origin, zone, CARD * width, view.t)
+        view.hands.note(find_outlines(part, CARD * width, SHOWN), origin, zone, CARD * width, view.t)
         if not (worth := zone.squares & ~view.hands.squares).any():
             return ()
         # Also a tile that only reaches into the zone, or its end would pass for a token.

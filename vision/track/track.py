@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.camera.focus import is_sharper_than
 from vision.scene import SURE, Array
-from vision.track.looks import Look
+from vision.track.looks import CALM_S, Look
 from vision.track.reader import View
 from vision.track.readings import Thing, name_of, named_as, pooled
 from vision.track.regions import Squares
@@ -29,7 +29,7 @@ class Track:
         self.state: State = "arriving"
         self.piece, self.look = seen, Look(seen, view.picture, view.regions)
         self.first_seen = self.last_seen = self.laid_at = self.read_at = view.t
-        self.searched_at = -math.inf
+        self.searched_at = self.noted_at = -math.inf
         self.missed_at: float | None = None  # since when it has been sought in vain, with nothing in the way
         self.bare_at: float | None = None  # since when its place has looked like the table
         self._readings: list[Thing | None] = [seen]
@@ -137,6 +137,11 @@ class Track:
     def show(self, t: float) -> None:
         self.last_seen, self.missed_at, self.bare_at = t, None, None
         self.state = "arriving" if self.state == "arriving" else "resting"
+
+    def note_the_table(self, view: View) -> None:
+        self.noted_at = view.t
+        if view.t - self.stirred_at(view) > CALM_S:
+            self.look.note_the_table(view.regions, view.t)
 
     def is_held(self, view: View) -> bool:
         return view.t - self.first_seen < HOLD_S and self.share_of(view.hands.alive, view) > TOUCHED

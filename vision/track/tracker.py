@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
-from typing import Any, Final, Literal
+from typing import Any
 
 import cv2
 import numpy as np
 
-from vision.pixels import Pyramid
+from vision.pixels import Pyramid, grown
 from vision.read.corrections import NOTHING, Memory
-from vision.read.mats.mat import Deck
 from vision.scene import SURE, Array, Die, Piece, Scene
 from vision.track.cards import Cards
 from vision.track.conditions import Conditions
@@ -21,16 +20,14 @@ from vision.track.mats.reader import Mats
 from vision.track.motion import CameraMotion
 from vision.track.reader import Reader, View
 from vision.track.regions import Regions
+from vision.track.schedule import Schedule, Zone
+from vision.track.sought import DICE, PLAYING_CARDS, WIRE_TILES, Sought
 from vision.track.tiles import Tiles
 from vision.track.tracks import Tracks
 
-PLAYING_CARDS: Final = "playing cards"  # and any dice beside them
-WIRE_TILES: Final = "wire tiles"
-DICE: Final = "dice"
-Sought = Deck | Literal["playing cards", "wire tiles", "dice"]  # a deck is of cards that dice are put on
-
 FRAME_S = 0.055  # frames that come sooner are skipped, so that a quick camera costs no more than a usual one
 MOST_TURN = 0.15  # in radians, or of zoom. A camera that is moved by more has been set up anew
+SETTLE_S = 2
 CROP = 140, 200
 
 
@@ -40,7 +37,7 @@ def _readers(sought: Sought) -> dict[type, Reader[Any]]:
     if sought == WIRE_TILES:
         return {Piece: Tiles()}
     if sought == DICE:
-        return {Die: Dice(patience=0.1)}  # people grab a roll within half a second
+        return {Die: Dice()}
     mats = Mats(sought)
     return {Piece: mats, Die: mats.dice}
 
@@ -60,8 +57,11 @@ class Tracker:
         self._camera, self._regions = CameraMotion(picture, t), Regions(picture, t)
         self._hands = Hands(self._regions)
         self._readers = _readers(self._ask())
+        first, *_ = self._readers.values()
+        self._schedule = Schedule(self._regions, first.pace, t)
         self._tracks = Tracks(self._readers, self._ids)
-        self._memory, self._is_surveyed = self._recall(), False
+        self._memory = self._recall()
+        self._surveyed_at: float | None = None
         self._crops: dict[Piece, bytes] = {}
 
     def look(self, frame: Array, t: float) -> Scene:
@@ -86,7 +86,7 @@ class Tracker:
 
     def _is_quiet(self, frame: Array, t: float) -> bool:
         is_idle = (
-            self._regions.is_idle(t)
+            self._schedule.is_idle(t)
             and self._tracks.is_idle(t, self._conditions.blur)
             and self._recall() is self._memory
         )
@@ -110,18 +110,33 @@ class Tracker:
             for track in tracks.all:
                 track.doubt()
         tracks.reread(view)
-        if self._conditions.is_clearer or not self._is_surveyed:
-            self._is_surveyed = True
-            for reader in self._readers.values():
-                tracks.match(reader.survey(view), view)
-            zones = [regions.whole()]
-        else:
-            zones = regions.zones(min(reader.patience for reader in self._readers.values()))
-        for zone in zones:
+        for zone in self._zones(view):
             tracks.search(view, zone)
-            regions.done(zone, self._hands.squares, view.blur)
+            regions.done(zone.squares, self._hands.squares, view.blur)
         tracks.inspect(view)
         tracks.settle(view)
+
+    def _zones(self, view: View) -> list[Zone]:
+        """The first look takes in the whole table. It is repeated if the camera was still finding its focus."""
+        is_first = self._surveyed_at is None
+        if self._conditions.is_clearer:
+            self._regions.owe()
+        if self._surveyed_at is not None and not (
+            self._conditions.is_clearer and view.t - self._surveyed_at < SETTLE_S
+        ):
+            return self._schedule.zones(self._idle_hands(view), view.t)
+        self._surveyed_at = view.t if is_first else self._surveyed_at
+        for reader in self._readers.values():
+            self._tracks.match(reader.survey(view), view)
+        return [self._schedule.whole()]
+
+    def _idle_hands(self, view: View) -> Array:
+        """Their squares, but for those of a piece that may be let go at any moment."""
+        hands = grown(self._hands.squares)
+        for track in self._tracks.all:
+            if track.state == "arriving":
+                hands[track.squares(view)] = False
+        return hands
 
     def _covered(self, view: View) -> Array:
         covered: Array = self._regions.unread | self._hands.squares | self._conditions.is_blind

@@ -1,19 +1,21 @@
-"""Keeps each piece's identity: which reading belongs to which track, when one has come to rest, and when it has gone."""
+"""Keeps each piece's identity: which track a reading is of, when it has come to rest, and when it has gone."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from vision.scene import SURE, Piece
+from vision.scene import SURE
+from vision.track.hands import RESTS_S
+from vision.track.looks import CALM_S
 from vision.track.reader import Kind, Reader, View
 from vision.track.readings import Thing, doubted, name_of, named_as
-from vision.track.regions import Zone
-from vision.track.track import REST_S, TOUCHED, State, Track
+from vision.track.schedule import Zone
+from vision.track.track import REST_S, RESTLESS_S, TOUCHED, State, Track
 
 BURIED_S = 0.4  # for which a piece is sought that another one now lies on
-SHADED_S, SHADED_OR_HAND_S = 0.5, 2.5  # for which a place must look bare, if its light has changed
+RELIT_S = 2.5  # for which a place must look bare, if only its own light has changed
 UNREAD_S = 3  # for which a poor reading in a piece's place is taken for that piece
-REREAD_S = 1  # between readings of a piece that looks the same
+RENAMED = 0.5  # so much of a piece must have changed, for one that looks like it to be read again
 FOCUSING = 0.72  # of the blur that is otherwise put up with
 FOCUS_S = 2  # for which a new piece waits for a camera that is hunting for focus
 REMEMBERED = 80  # tracks that have gone, in case they are seen again
@@ -26,7 +28,7 @@ class Tracks:
         self._readers, self._ids = readers, ids
         self.all: list[Track] = []
         self._gone: list[Track] = []
-        self._are_checked = True  # against each other, since the last one came to rest or was renamed
+        self._news: list[Thing] = []  # that have come to rest or been renamed in this frame
 
     def _reader(self, thing: Thing) -> Reader[Any]:
         return self._readers[type(thing)]
@@ -39,6 +41,9 @@ class Tracks:
 
     def hidden(self, kind: type[Kind]) -> list[Kind]:
         return [track.piece for track in self._in("covered") if isinstance(track.piece, kind)]
+
+    def new(self, kind: type[Kind], t: float) -> list[Kind]:
+        return [track.piece for track in self.all if track.first_seen == t and isinstance(track.piece, kind)]
 
     def unchanged(self, kind: type[Kind], t: float) -> list[Kind]:
         tracks = (track for track in self._in("resting", "arriving") if track.laid_at < t)
@@ -95,7 +100,7 @@ class Tracks:
         was = track.is_sure, name_of(track.piece)
         track.read(seen, view)
         if track.state == "resting" and track.is_sure and was != (True, name_of(track.piece)):
-            self._are_checked = False
+            self._news.append(track.piece)
             if earlier := self._earlier(track, view):
                 self._forget(earlier)
 
@@ -117,7 +122,7 @@ class Tracks:
     def search(self, view: View, zone: Zone) -> None:
         inside = [track for track in self._in("resting", "covered") if zone.squares[track.squares(view)].any()]
         for track in inside:
-            self._check(track, view)
+            self._check(track, view, zone)
         for reader in self._readers.values():
             self.match(reader.search(view, zone), view)
         for track in inside:
@@ -125,7 +130,7 @@ class Tracks:
             if track.state == "covered" and track.missed_at is None:
                 track.missed_at = view.t
 
-    def _check(self, track: Track, view: View) -> None:
+    def _check(self, track: Track, view: View, zone: Zone) -> None:
         reader = self._reader(track.piece)
         if reader.inspects_all or track.searched_at == view.t:
             return
@@ -134,10 +139,10 @@ class Tracks:
         if track.state == "covered":
             self._find_again(track, view)
             return
-        if not reader.is_told_by_look(track.piece) and view.t - track.read_at > REREAD_S:
+        if not reader.is_told_by_look(track.piece) and (
+            zone.is_swept or track.share_of(view.regions.unread, view) > RENAMED
+        ):
             self._read(track, self._reread(track, view), view)
-        if track.stirred_at(view) < view.t:
-            track.look.note_the_table(view.regions)
 
     def match(self, found: Sequence[Thing], view: View, are_proven: bool = False) -> None:
         """Each reading goes to the nearest track that it may be of, or starts one."""
@@ -181,15 +186,8 @@ class Tracks:
         for reader in self._readers.values():
             self.match(reader.inspect(view), view, are_proven=True)
         for track in self._in("resting"):
-            if self._reader(track.piece).inspects_all:
-                self._keep_if_inspected(track, view)
-
-    @staticmethod
-    def _keep_if_inspected(track: Track, view: View) -> None:
-        if track.last_seen < view.t:
-            track.state = "covered"
-        elif isinstance(track.piece, Piece) and track.piece.taken is not None and view.t - track.stirred_at(view) < 0.5:
-            track.look.note_the_table(view.regions)
+            if self._reader(track.piece).inspects_all and track.last_seen < view.t:
+                track.state = "covered"
 
     # Coming and going
 
@@ -199,13 +197,20 @@ class Tracks:
                 track.land(view)
             elif track.has_held_its_pose(view) and not self._awaits_the_focus(track, view):
                 self._rest(track, view)
-        if not self._are_checked:
-            self._are_checked = True
-            refuted = [track for track in self._in("resting") if self._reader(track.piece).refutes(view, track.piece)]
-            self.all = [track for track in self.all if track not in refuted]
+        self._drop_the_refuted(view)
+        # One in turn, since the light changes and neighbours come and go.
+        if resting := self._in("resting"):
+            min(resting, key=lambda track: track.noted_at).note_the_table(view)
         for track in self._in("covered"):
             if track.state == "covered" and self._has_gone(track, view):
                 self._leave(track)
+
+    def _drop_the_refuted(self, view: View) -> None:
+        news, self._news = self._news, []
+        for track in self._in("resting") if news else ():
+            is_near = any(abs(new.at - track.piece.at) < abs(new.sides[0]) + abs(track.piece.sides[0]) for new in news)
+            if (is_near or not track.is_sure) and self._reader(track.piece).refutes(view, track.piece):
+                self.all.remove(track)
 
     def _awaits_the_focus(self, track: Track, view: View) -> bool:
         is_worth_it = view.is_focusing and view.t - track.first_seen < FOCUS_S
@@ -222,7 +227,7 @@ class Tracks:
             if self._is_same(other.piece, track.piece):
                 self._leave(other)
         track.state = "resting"
-        self._are_checked = False
+        self._news.append(track.piece)
 
     def _never_left(self, earlier: Track, seen: Thing) -> bool:
         is_in_place = self._is_same(earlier.piece, seen) and not self._reader(seen).has_moved(earlier.piece, seen)
@@ -257,17 +262,16 @@ class Tracks:
         """Only when its place is seen without it."""
         regions, t = view.regions, view.t
         stirred_at = track.stirred_at(view)
-        if max(stirred_at, track.last_seen) >= track.searched_at and stirred_at < t:
+        if max(stirred_at, track.last_seen) >= track.searched_at and not regions.unread[track.squares(view)].any():
             regions.owe(track.squares(view))
         if track.missed_at is None:
             return False
         if track.share_of(view.hands.alive, view) > TOUCHED or not track.look.is_in_view(view.picture, regions):
             track.missed_at, track.bare_at = t, None
             return False
-        if track.look.is_bare(regions) and track.share_of(regions.stirring, view) < 0.5:
+        if track.share_of(regions.stirring, view) < 0.5 and track.look.is_bare(regions):
             track.bare_at = t if track.bare_at is None else track.bare_at
-            shaded_s = SHADED_S if view.hands.are_sought else SHADED_OR_HAND_S
-            return t - track.bare_at >= (REST_S if track.look.is_lit_alike(regions) else shaded_s)
+            return self._has_stayed_bare(track, view)
         track.bare_at = None
         if track.share_of(view.hands.all, view) > TOUCHED:
             track.missed_at = t
@@ -275,6 +279,20 @@ class Tracks:
         if not self._is_overlaid(track):
             return t - max(track.missed_at, stirred_at) > self._reader(track.piece).lapse_s
         return not self._find_again(track, view) and t - track.missed_at > BURIED_S
+
+    def _has_stayed_bare(self, track: Track, view: View) -> bool:
+        regions, t = view.regions, view.t
+        is_calm = track.share_of(t - regions.stirred_at < CALM_S / 2, view) < 0.2
+        is_lit_alike = track.look.is_lit_alike(regions)
+        if t - (track.bare_at or t) < (RELIT_S if not is_lit_alike else REST_S if is_calm else RESTLESS_S):
+            return False
+        # What looks like a hand, but has lain still for long, is skin-coloured wood.
+        if t - track.stirred_at(view) < RESTS_S and self._reader(track.piece).is_concealed(
+            view, track.piece, track.look.inside
+        ):
+            track.bare_at = t
+            return False
+        return True
 
     def _is_overlaid(self, track: Track) -> bool:
         others = (other.piece for other in self._in("resting") if type(other.piece) is type(track.piece))

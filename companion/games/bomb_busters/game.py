@@ -19,8 +19,8 @@ from companion.games.bomb_busters.setup import FEWEST_PLAYERS, FREE_PLAY, MOST_P
 from companion.games.bomb_busters.state import Bomb, evolve, start
 from companion.logbook import Result
 from companion.records import BOTS, bots_again, require
-from vision.render.table import Card
-from vision.track.tracker import WIRE_TILES, Sought
+from vision.render.layout import Card
+from vision.track.sought import WIRE_TILES, Sought
 
 MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
 EVENTS: TypeAdapter[m.Event] = TypeAdapter(m.Event)

@@ -4,7 +4,7 @@ from random import Random
 
 from companion.games.defuse.rules import SUITS
 from companion.games.defuse.state import Bomb, tool_of
-from vision.render.table import SIZE, Card
+from vision.render.layout import SIZE, Card
 from vision.scene import JOKER, RANKS
 
 CODE_RANKS = "A", "2"

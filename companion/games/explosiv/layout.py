@@ -4,7 +4,7 @@ from random import Random
 
 from companion.games.explosiv.moves import DISCARDS
 from companion.games.explosiv.state import Board, value_of
-from vision.render.table import Card
+from vision.render.layout import Card
 
 PITCH = 178
 FIRST, OVERLAP = 185j, 58j  # from a head to its first card, and from card to card

@@ -18,8 +18,3 @@ def chances(die: scene.Die) -> dict[str, float]:
 @lru_cache(256)
 def likeliest(die: scene.Die) -> tuple[str, float]:
     return max(chances(die).items(), key=lambda reading: reading[1])
-
-
-def lies_as(die: scene.Die, was: scene.Die) -> bool:
-    """It may be read a little differently each time that a hand has passed over it."""
-    return die.is_posed_as(was) and (die.value == was.value or die.colour == was.colour)

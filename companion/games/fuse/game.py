@@ -19,7 +19,7 @@ from companion.games.fuse.state import Ship, evolve, start
 from companion.logbook import Result
 from companion.records import require
 from vision.read.mats.mat import Deck, NoMats
-from vision.render.table import Card
+from vision.render.layout import Card
 
 MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
 EVENTS: TypeAdapter[m.Event] = TypeAdapter(m.Event)

@@ -23,7 +23,7 @@ class Watch:
     lay: dict[int, Die] = field(default_factory=dict)
     told: tuple[object, Sequence[Die]] | None = None  # a sight speaks once, or nobody could undo it
     told_at: float = 0
-    fallen: Sequence[Die] = ()
+    fallen: Sequence[int] = ()  # their tracks
 
 
 def _same(dice: Sequence[Die], others: Sequence[Die]) -> bool:
@@ -55,7 +55,7 @@ class Sightings:
         high = [own for own, under in zip(ship.loads.get(card, ()), bomb.under, strict=False) if own and under]
         colours = map(colour_of, (*high, *ship.turn.roll)) if bomb.shape != "row" else ()
         in_reach = colour in colours and any(abs(die.at - at) < FALL * self._edge for at in piece.marks)
-        return in_reach or any(faces.lies_as(die, fallen) for fallen in self._watches[card].fallen)
+        return in_reach or die.id in self._watches[card].fallen
 
     def _fallen(self, scene: Scene, evidence: Evidence, reading: Reading) -> list[Die]:
         """A high die has gone, and one of its colour has turned up close by that was not rolled."""
@@ -79,7 +79,7 @@ class Sightings:
         for card in ship.loads:
             watch = self._watches.setdefault(card, Watch(scene.t))
             if watch.fallen:
-                lying = any(faces.lies_as(die, fallen) for die in scene.dice for fallen in watch.fallen)
+                lying = any(die.id in watch.fallen for die in scene.dice)
                 open_ = card in cards and cards[card].taken is not None
                 if scene.t - watch.told_at < FALLEN_S and (lying or not open_):
                     yield Notice("fallen", place=card)
@@ -97,7 +97,7 @@ class Sightings:
             fallen = self._fallen(scene, evidence, reading)
             watch.told, watch.told_at = (piece.taken, dice), scene.t
             if fallen or evidence.was_cleared(reading):
-                watch.fallen, watch.told, watch.lay = [*fallen, *dice] if fallen else (), None, {}
+                watch.fallen, watch.told, watch.lay = [die.id for die in (*fallen, *dice)] if fallen else (), None, {}
                 yield Proposal(m.Clear(card=card))
             self._remember(watch, evidence, reading)
             landed, watch.opened = watch.opened, scene.t

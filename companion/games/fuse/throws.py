@@ -1,7 +1,7 @@
 """Follows the dice that lie loose: rolls, unused dice that are thrown again, and dice that are only pushed about."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from companion.game import Finding, Notice, Proposal
 from companion.games.fuse import faces
@@ -21,28 +21,35 @@ def _face(die: Die) -> str:
     return faces.likeliest(die)[0]
 
 
+def _without(dice: Iterable[Die], others: Iterable[Die]) -> list[Die]:
+    ids = {other.id for other in others}
+    return [die for die in dice if die.id not in ids]
+
+
 class Throws:
     def __init__(self) -> None:
-        self._known: dict[Die, float] = {}  # and when each was last seen
+        self._known: dict[int, Die] = {}  # by their tracks
+        self._seen_at: dict[int, float] = {}
         self._new: list[Die] = []
         self._too_many: list[Die] = []
         self._rolled = 0
         self._t = self._first = self._grew = self._rolled_at = -float("inf")
 
     def look(self, dice: list[Die], on_cards: list[Die], t: float, ship: Ship) -> None:
-        self._new = [die for die in self._new if die not in on_cards]  # its card was found only after it
+        self._new = _without(self._new, on_cards)  # its card was found only after it
         if ship.rolled != self._rolled:
             self._rolled, self._rolled_at = ship.rolled, t
         self._t, self._first = t, self._first if self._t > -float("inf") else t
-        self._known = {die: seen for die, seen in self._known.items() if t - seen < HIDDEN_S}
-        for die in dice:
-            was = die if die in self._known else next((was for was in self._known if faces.lies_as(die, was)), None)
-            self._known[was or die] = t
-            if not was and ship.begun:
-                self._new, self._grew = [*self._new, die], t
+        self._seen_at = {id_: seen for id_, seen in self._seen_at.items() if t - seen < HIDDEN_S}
+        self._known = {id_: die for id_, die in self._known.items() if id_ in self._seen_at}
+        if ship.begun and (new := _without(dice, self._known.values())):
+            self._new, self._grew = [*self._new, *new], t
+        self._known |= {die.id: die for die in dice}
+        self._seen_at |= {die.id: t for die in dice}
+        self._new = [self._known.get(die.id, die) for die in self._new]  # their readings may have improved
 
     def _lying(self) -> list[Die]:
-        return [die for die, seen in self._known.items() if seen == self._t and die not in self._new]
+        return _without([die for die in self._known.values() if self._seen_at[die.id] == self._t], self._new)
 
     def in_hand(self, ship: Ship) -> list[str]:
         """The rolled dice that no longer show."""
@@ -51,7 +58,7 @@ class Throws:
     def _moved(self, die: Die, ship: Ship) -> Die | None:
         """Where it lay before, if it may only have been moved. Without cards, people lay the dice that they take by."""
         held = ship.out_of_the_bag if ship.setup.pi_deals else ship.turn.roll
-        lifted = (was for was, seen in self._known.items() if seen < self._t and _face(was) == _face(die))
+        lifted = (was for was in self._known.values() if self._seen_at[was.id] < self._t and _face(was) == _face(die))
         return min(lifted, key=lambda was: abs(was.at - die.at), default=None) if _face(die) in held else None
 
     @property
@@ -87,7 +94,7 @@ class Throws:
         moved = {die: was for die in batch if (was := self._moved(die, ship))}
         if len(moved) == len(batch) or len(batch) > (ship.to_draw or ship.draw):
             batch = [die for die in batch if die not in moved]
-            self._known = {die: seen for die, seen in self._known.items() if die not in moved.values()}
+            self._known = {die.id: die for die in _without(self._known.values(), moved.values())}
         untouched = 0 < len(turn.roll) == turn.drawn and not self.in_hand(ship)
         if untouched and not ship.to_draw and len(batch) < ship.draw and self._t - self._rolled_at > STRAGGLER_S:
             return None  # dropped on their way to the bag
@@ -110,7 +117,7 @@ class Throws:
                 if move:
                     yield Proposal(move)
         lying = self._lying()
-        if any(die in lying for die in self._too_many):
+        if _without(lying, self._too_many) != lying:
             yield Notice("too_many_dice")
         for face, chance in map(faces.likeliest, lying):
             if chance < DOUBTFUL and face in ship.turn.roll:

@@ -42,10 +42,11 @@ class Traffic:
         for card, piece in self.here.items():
             opened = self.seen[card].opened if card in self.seen and piece.taken is None else scene.t
             self.seen[card] = Seen(piece, scene.t, opened)
+        covered, _ = prints.named(scene.hidden_pieces)
         for card, seen in [item for item in self.seen.items() if item[0] not in self.here]:
             if any(piece.holds(seen.piece.at) for piece in self.here.values()):
                 seen.gone = -math.inf
-            elif seen.gone is None and scene.shows(seen.piece.at):
+            elif seen.gone is None and card not in covered:
                 seen.gone = scene.t
             if seen.gone is not None and card not in (*ship.loads, *ship.centre):
                 del self.seen[card]

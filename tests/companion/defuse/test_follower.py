@@ -13,7 +13,7 @@ from tests.filmed import FUSE, HANDS, Filmed
 from tests.party import ANNA, BEN, KIOSK, Party
 from tests.traces import Tracer, trace
 from vision.render.film import FAR, NEAR, Film
-from vision.render.table import Card
+from vision.render.layout import Card
 
 
 def notices(view):

@@ -11,7 +11,7 @@ from tests.party import ANNA, KIOSK, Party
 from tests.rounds import DISTURBANCES, Round, random_round
 from tests.traces import Tracer, trace
 from vision.render.film import NEAR
-from vision.render.table import Card
+from vision.render.layout import Card
 
 
 class Watched(Party):

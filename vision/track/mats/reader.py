@@ -10,20 +10,23 @@ from vision.read.dice import look_at, zooms_for
 from vision.read.mats.mat import EDGE, Deck, Known, Mat, Pose
 from vision.read.mats.parallax import off_line
 from vision.read.mats.stacks import side_of
-from vision.scene import Die, Piece
+from vision.scene import Array, Die, Piece
 from vision.track.dice import Dice
+from vision.track.hands import is_under_a_hand
 from vision.track.mats.laid import Laid
 from vision.track.reader import Reader, View
-from vision.track.regions import Zone
+from vision.track.schedule import QUICK, Zone
 
 FOUND_FIT, BETTER = 0.4, 0.02
 BLEMISH_S, BLEMISHED_FIT = 2.5, 0.6  # what lies still on a mat for so long is glare or a crumb, and no hand
+TRACE = 0.12  # the fit that an empty place may have
 MISSING_S = 20
 FORGOTTEN_S = 5  # for the place of a mat that has gone
 LIKELY = 0.9  # that what stands on a space is a die
 
 
 class Mats(Reader[Piece]):
+    pace = QUICK
     lapse_s = math.inf  # hands are not looked for, and may rest on a mat for long
     inspects_all = True
 
@@ -154,6 +157,11 @@ class Mats(Reader[Piece]):
 
     def reread(self, view: View, piece: Piece) -> Piece | None:
         return None
+
+    def is_concealed(self, view: View, piece: Piece, places: Array) -> bool:
+        laid = self._mats.get(str(piece.card))
+        has_left_a_trace = laid is not None and self.is_same(piece, laid.piece) and laid.fit > TRACE
+        return has_left_a_trace or is_under_a_hand(view.picture, places, piece.width)
 
     def is_same(self, piece: Piece, seen: Piece) -> bool:
         return piece.card == seen.card and not self.has_moved(piece, seen)
