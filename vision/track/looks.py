@@ -14,6 +14,7 @@ TINTED = 0.25 / light.STEP  # another colour, more than a lamp makes it
 SAME, SHADED, RELIT = 0.12, 0.7, 0.16  # the same spot, before and now
 GRAIN, HUE = 0.3, 0.09  # two spots of one table, side by side
 LEAST_RIM, LEAST_BARE = 0.5, 0.75  # of the spots around a piece that are unchanged, and of those in its place
+PLAIN_RIM = 0.7  # of those around it, to leave no doubt
 TRACE = 0.1  # of the spots in its place, that may still look like the piece and unlike the table
 CALM_S = 0.4
 BURNT = 252  # a level
@@ -106,9 +107,9 @@ class Look:
         return bool((is_table & ~is_covered).mean() > LEAST_BARE)
 
     def is_lit_alike(self, regions: Regions) -> bool:
-        """Whether the table around it is also as bright as it was. If not, it is in a shadow, or is really a hand."""
+        """Whether most of the table around it is also as bright as it was. If not, a shadow or a sleeve is there."""
         rim = regions.sample(regions.levels, self._rim) - (regions.usual_level - self._light)
-        return bool(_are_alike(rim, self._table, SAME, HUE).mean() > LEAST_RIM)
+        return bool(_are_alike(rim, self._table, SAME, HUE).mean() > PLAIN_RIM)
 
     def is_in_view(self, picture: Pyramid, regions: Regions) -> bool:
         """Neither outside the picture nor in a patch of glare."""

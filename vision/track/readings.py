@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median
+from statistics import fmean
 
 import numpy as np
 
@@ -14,7 +14,8 @@ Thing = Piece | Die
 LEAST, MOST = 0.02, 0.9999  # the chance that one frame may give a name
 MISSED = 0.3  # and the chance that it leaves for any name, when it finds nothing there
 DOUBTED = 0.7
-BOOST = 1.3  # frames of one scene share its lamp and its print, and so agree too easily: all count for so many
+# Frames of one scene share its lamp and its print, and so agree too easily: together they count for so many.
+BOOSTS = {Piece: 1.3, Die: 1.5}
 
 
 def name_of(thing: Thing) -> str | None:
@@ -46,10 +47,12 @@ def _log_odds(thing: Thing | None, name: str) -> float:
 
 
 def _chance(readings: Sequence[Thing | None], name: str) -> float:
-    """By the median, which no single frame can sway."""
-    odds = median(_log_odds(reading, name) for reading in readings)
-    weight = BOOST - (BOOST - 1) / len(readings)
-    return round(1 / (1 + math.exp(-odds * weight)), 4)
+    """By the best third, since poor light gives doubt rather than error. No single frame decides."""
+    ranked = sorted((_log_odds(reading, name) for reading in readings), reverse=True)
+    odds = ranked[len(ranked) // 3] if len(ranked) > 2 else fmean(ranked)
+    boost = BOOSTS[type(next(filter(None, readings)))]
+    weight = boost - (boost - 1) / len(readings)
+    return 1 / (1 + math.exp(-odds * weight))
 
 
 def pooled(latest: Thing, readings: Sequence[Thing | None]) -> Thing:
@@ -59,7 +62,10 @@ def pooled(latest: Thing, readings: Sequence[Thing | None]) -> Thing:
         return latest
     telling = [reading for reading in readings if not reading or reading.readings]
     chances = {name: _chance(telling, name) for reading in named for name, _ in reading.readings}
-    ranked = sorted(chances.items(), key=lambda item: (-item[1], item[0]))
+    total = max(1, sum(chance for chance in chances.values() if chance > 0.5))  # two names may each have their third
+    ranked = sorted(
+        ((name, round(chance / total, 4)) for name, chance in chances.items()), key=lambda item: (-item[1], item[0])
+    )
     best = max(named, key=lambda reading: dict(reading.readings).get(ranked[0][0], 0))
     if isinstance(latest, Die) and isinstance(best, Die):
         faces = [die.chances for die in named if isinstance(die, Die) and die.chances is not None]

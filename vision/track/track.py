@@ -15,7 +15,7 @@ from vision.track.regions import Squares
 
 State = Literal["arriving", "resting", "covered", "gone"]
 
-REST_S, RESTLESS_S = 0.06, 0.3  # for which its pose must hold: in a still place, and in one that stirs
+REST_S, RESTLESS_S = 0.09, 0.3  # for which its pose must hold: in a still place, and in one that stirs
 HOLD_S = 4  # a hand that lies on a piece for longer only rests there
 TOUCHED = 0.04  # of a card; a fingertip is about this much
 ARRIVAL_S = 3  # from a change in its place to its first reading
@@ -91,7 +91,9 @@ class Track:
         if not self.piece.readings:
             return self._hits < 2 or (len(self._readings) < FIRST_READINGS and self._readings.count(None) > 0)
         is_young = len(self._readings) < FIRST_READINGS
-        return not self._is_settled and (self.is_sure or is_young or t - self.read_at > DOUBT_S)
+        return not self._is_settled and (
+            self.is_sure or is_young or t - self.read_at > min(DOUBT_S, (t - self.first_seen) / 5)
+        )
 
     def read(self, seen: Thing | None, view: View) -> None:
         """Poor light gives doubt rather than error, so only a sure reading counts against a settled track."""

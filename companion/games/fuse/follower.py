@@ -11,6 +11,8 @@ from companion.games.fuse.traffic import Traffic
 from vision.read.mats.mat import EDGE, LENGTH
 from vision.scene import Die, Scene
 
+CARRIED_S = 0.25
+
 
 class Follower:
     def __init__(self) -> None:
@@ -31,12 +33,17 @@ class Follower:
             self._sightings,
             ((c, seen.piece) for c, seen in self._traffic.seen.items() if c not in ship.centre),
         )
-        if self._traffic.is_with_a_player(die.at):
+        if self._traffic.is_with_a_player(die.at) or self._may_be_carried(die):
             return False
         return not sightings or not any(
             sightings.is_on(die, card, piece, ship) or sightings.may_have_fallen(die, card, piece, ship)
             for card, piece in held
         )
+
+    def _may_be_carried(self, die: Die) -> bool:
+        """Over a card, one frame is enough for a die, and fingertips may have held it there just then."""
+        is_over_a_card = any(card.holds(die.at) for card in self._traffic.here.values())
+        return is_over_a_card and self._scene.t - die.landed < CARRIED_S
 
     def _findings(self, ship: Ship) -> Iterator[Finding]:
         here = self._traffic.here
