@@ -13,7 +13,8 @@ from vision.scene import RANKS, TILES, TOKENS, Array, Guess, Motion
 WEIGHTS = Path(__file__).parents[1] / "weights"
 
 # finder: for each cell, [is an index here, offset to its middle (2), step from rank to suit (2)]
-FINDER_STRIDE = 8
+FINDER_STRIDE, FINDER_REACH = 8, 32  # a cell's side, and how far it sees. The spotter's and the tile finder's too
+BAND = 400_000  # pixels
 STEP_UNIT = 14  # pixels from rank to suit, which is also that step's length in the reader's crop
 STEP_RANGE = 8, 22
 
@@ -79,6 +80,17 @@ def run(name: str, images: Array) -> Array:
     return result
 
 
+def _cells(name: str, image: Array) -> Array:
+    """Runs a finder on one picture. A large one goes in bands, or it would take 50 bytes for each pixel."""
+    rows = max(BAND // image.shape[1] // FINDER_STRIDE * FINDER_STRIDE, 4 * FINDER_REACH)
+    bands = []
+    for top in range(0, len(image), rows):
+        above = min(top, FINDER_REACH)
+        found = run(name, image[None, top - above : top + rows + FINDER_REACH])[0]
+        bands.append(found[:, above // FINDER_STRIDE : (above + rows) // FINDER_STRIDE])
+    return np.concatenate(bands, 1)
+
+
 def softmax(scores: Array, axis: int) -> Array:
     odds: Array = np.exp(scores - scores.max(axis, keepdims=True))
     odds /= odds.sum(axis, keepdims=True)
@@ -117,7 +129,7 @@ def near_lean(lean: float, doubt: float) -> Array:
 
 def proposals(image: Array, least: float) -> list[Guess]:
     """The middle, step and chance of everything that the finder takes for an index."""
-    found = run("finder", image[None])[0]
+    found = _cells("finder", image)
     score = found[0]
     peaks = (score >= cv2.dilate(score, np.ones((3, 3), np.uint8))) & (score > np.log(least / (1 - least)))
     rows, columns = np.nonzero(peaks)
@@ -128,7 +140,7 @@ def proposals(image: Array, least: float) -> list[Guess]:
 
 
 def _shapes(name: str, image: Array, least: float, unit: float, symmetry: int) -> list[Guess]:
-    found = run(name, image[None])[0]
+    found = _cells(name, image)
     rows, columns = np.nonzero(found[0] > np.log(least / (1 - least)))
     score, x, y, log_size, cosine, sine = found[:, rows, columns].astype(float)
     middles = (columns + 0.5 + x + (rows + 0.5 + y) * 1j) * SPOTTER_STRIDE

@@ -29,7 +29,8 @@ USUAL_ACROSS, LEAST_USUAL_WIDTH = 16, 100  # cards in the picture's long side, a
 QUICK_WIDTH, CLOSE_WIDTH = 25, 38  # a card, for the outliner
 FINDER_STEP = 12  # an index, for the finder
 WIDE_SIDE, WIDE_S = 480, 0.4  # the picture's long side, when it is searched for cards of any size; and how often
-MOST_BLUR = 0.15  # in steps from rank to suit
+MOST_BLUR = 0.13  # in steps from rank to suit
+LEAST_STEP = 5  # in pixels
 CHANGED_S = 1
 # In card widths.
 USUAL_STEP = 0.15
@@ -37,8 +38,9 @@ HALF_CARD = 0.9  # from the centre to a corner
 IN_PLACE, SAME_OUTLINE, SAME_NAME = 0.15, 0.45, 0.6  # between two readings of one card
 TWINS = 0.3  # two equal cards lie further apart, if both can be read
 SIZES = 1.7  # by which cards on one table may differ
-SCRAP = 0.1  # squared
 SAME_CORNER, UNMOVED = 0.25, 0.035  # between two readings of one index
+# In squares of a card's width: too little to search, as much as must show of a print, and too much to be no card.
+SCRAP, PRINT, PUZZLING = 0.1, 0.3, 0.3
 
 
 def _knows_the_deck(view: View) -> bool:
@@ -97,7 +99,7 @@ class Cards(Reader[Piece]):
             return []
         indices = find_indices(whole, zooms_from(whole.image, zoom), view.memory)
         # Specks of a pattern can read as cards that would be far too small to read.
-        indices = [index for index in indices if MOST_BLUR * abs(index.step) > min(1, view.blur)]
+        indices = [index for index in indices if abs(index.step) > LEAST_STEP]
         sure = [card for card in assemble(indices, []) if card.confidence >= SURE]
         proven = [card for card in sure if len(card.marks) > 1] or sure
         if proven:
@@ -132,9 +134,7 @@ class Cards(Reader[Piece]):
         indices = self._read_indices(view, fresh, unexplained) if _knows_the_deck(view) else []
         cards = assemble(indices, fresh, self._width if self._is_sized else None)
         if prints := view.memory.prints:
-            printed = self._read_prints(
-                view, zone, prints, [c for c in cards if c.face_up and not c.card], new, indices
-            )
+            printed = self._read_prints(view, zone, prints, cards, new)
             cards = printed + [c for c in cards if all(abs(c.at - other.at) > c.length / 2 for other in printed)]
         if self._needs_a_wide_look(view, zone, cards):
             cards += self._look_wide(view, WIDE_SIDE / max(view.picture.image.shape), WIDE_SIDE)
@@ -154,8 +154,7 @@ class Cards(Reader[Piece]):
         near = [card for card in self._explaining(view, zone) if zone.holds(card.at, card.length)]
         apart = [card for card in near if all(card is other or abs(card.at - other.at) > card.width for other in near)]
         known = [card for card in apart if card.confidence >= SURE or not card.face_up]
-        left = cv2.countNonZero(_beyond(view, known, 0.25, in_cells(zone.squares)))
-        return bool(left < SCRAP * (self._width * CELLS / view.regions.square) ** 2)
+        return self._area(view, _beyond(view, known, 0.25, in_cells(zone.squares))) < SCRAP
 
     def _needs_a_wide_look(self, view: View, zone: Zone, cards: list[Piece]) -> bool:
         has_changed = view.t - view.regions.stirred_at[zone.squares].max() < 1
@@ -185,7 +184,7 @@ class Cards(Reader[Piece]):
         cards = [*(piece.shifted(origin) for piece in found.pieces), *view.lying.showing(Piece)]
         near = [card for card in cards if zone.holds(card.at, 1.5 * self._width)]
         beyond = _beyond(view, near, 0.2, cardboard & in_cells(zone.squares))
-        return bool(cv2.countNonZero(beyond) > 0.3 * (self._width * CELLS / view.regions.square) ** 2)
+        return self._area(view, beyond) > PUZZLING
 
     def _read_indices(self, view: View, outlines: list[Piece], maybe: Array) -> list[Index]:
         """Looks where the deck has its index. Only what this leaves unexplained, and may be card, is searched."""
@@ -214,16 +213,18 @@ class Cards(Reader[Piece]):
             return [handy(FINDER_STEP / self._corner.step / self._width)]
         return [shown / self._width for shown in FINDER_WIDTHS]
 
-    def _read_prints(
-        self, view: View, zone: Zone, prints: Prints, outlines: list[Piece], new: Array, indices: list[Index]
-    ) -> list[Piece]:
-        """The search is slow. It is needless where known cards, or one with an index, explain the change."""
-        lying = [card for card in view.lying.unchanged(Piece, view.t) if card.confidence >= SURE]
-        unexplained = _beyond(view, lying, 0.2, new & ~grown(view.hands.all, 2))
-        is_small = cv2.countNonZero(unexplained) < 0.3 * (self._width * CELLS / view.regions.square) ** 2
-        if is_small or not zone.is_still or prints.beside_indices:
-            return prints.at(view.picture, outlines)
-        return prints.find(view.picture, self._width, outlines, zone.part(view.picture, 0.7 * self._width))
+    def _read_prints(self, view: View, zone: Zone, prints: Prints, cards: list[Piece], new: Array) -> list[Piece]:
+        """The search is slow. It is needless where known cards, or those with an index, explain the change."""
+        named = [card for card in (*view.lying.unchanged(Piece, view.t), *cards) if card.confidence >= SURE]
+        hints = [card for card in cards if card.confidence < SURE]
+        unexplained = _beyond(view, named, 0.5 if prints.beside_indices else 0.2, new & ~grown(view.hands.all, 2))
+        if self._area(view, unexplained) < PRINT or not zone.is_still:
+            return prints.at(view.picture, hints)
+        return prints.find(view.picture, self._width, hints, zone.part(view.picture, 0.7 * self._width))
+
+    def _area(self, view: View, cells: Array) -> float:
+        """In squares of a card's width."""
+        return float(cv2.countNonZero(cells) * (view.regions.square / CELLS / self._width) ** 2)
 
     # Known cards
 

@@ -17,7 +17,7 @@ EDGES_S = 0.5  # they are sought anew this often
 FOCUS_S = 1
 BLIND = 0.06  # light
 # What is too much to see by: blur and a frame's jump as shares of the picture's side; the rest as shares of the light.
-BLURRED, SHAKING, FLICKER, DARK, GLARE = 2.5 / 1920, 0.012, 0.25, 0.15, 0.15
+BLURRED, SHAKING, FLICKER, DARK, GLARE = 2 / 1920, 0.012, 0.25, 0.15, 0.15
 TROUBLE_S, TROUBLE_SHARE = 3, 0.6  # it is told once it has filled so much of so many seconds
 
 
@@ -29,6 +29,7 @@ class Conditions:
         self.troubles: tuple[Trouble, ...] = ()
         self._least_blur, self._most_light = np.inf, 0.0
         self._found: deque[tuple[float, set[Trouble]]] = deque()
+        self._present: set[Trouble] = set()
         self._motion, self._edges, self._edges_at = Motion(), list[complex](), -np.inf
         self._rows: Array = np.zeros(0)
 
@@ -55,12 +56,12 @@ class Conditions:
         present: dict[Trouble, bool] = {
             "shaking": abs(picture.motion(middle) - self._motion(middle)) > SHAKING * side,
             "flicker": self._flicker(regions.levels) > FLICKER,
-            "blur": self.blur > max(2.5, BLURRED * side),
+            "blur": self.blur > max(1.5, BLURRED * side),
             "darkness": self.light < DARK,
             "glare": self.glare > GLARE,
         }
         self._motion = picture.motion
-        self._tell({trouble for trouble in present if present[trouble]}, t)
+        self._present = {trouble for trouble in present if present[trouble]}
 
     def _note_the_best(self, blur_before: float) -> None:
         is_sharper = is_sharper_than(self.blur, self._least_blur) and self.blur > blur_before - 0.1  # and has settled
@@ -76,8 +77,9 @@ class Conditions:
         changes = np.sort(self._rows - before, 1)[:, before.shape[1] // 2]
         return float(abs(changes).mean() * light.STEP)
 
-    def _tell(self, found: set[Trouble], t: float) -> None:
-        self._found.append((t, found))
+    def tell(self, is_coping: bool, t: float) -> None:
+        """Nothing is a trouble while the table is read in spite of it."""
+        self._found.append((t, set() if is_coping else self._present))
         while len(self._found) > 1 and t - self._found[1][0] >= TROUBLE_S:
             self._found.popleft()
         if t - self._found[0][0] >= TROUBLE_S:

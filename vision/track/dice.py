@@ -1,5 +1,6 @@
 """Reads dice for the tracker."""
 
+import math
 from collections.abc import Callable, Sequence
 from statistics import median
 
@@ -14,6 +15,7 @@ from vision.track.schedule import QUICK, Zone
 USUAL_EDGE = 0.28  # in card widths
 SIZES = 0.7, 1.45  # of a die, against one of a known make. The top of a stack is nearer the camera
 NUDGE, NUDGE_S = 1.5, 0.7  # edges that a die may slide, if it is out of sight for no longer, and be the same
+SHARP = 1.4  # pixels of blur
 MOST_BLUR = 0.07  # in edges
 
 
@@ -69,7 +71,12 @@ class Dice(Reader[Die]):
     def read(self, view: View, guesses: list[Guess]) -> list[Die]:
         sized = (guess for guess in guesses if not self.edge or SIZES[0] < abs(guess[1]) / self.edge < SIZES[1])
         dice = read_dice(view.picture, [guess for guess in sized if not self._is_print(view, guess[0])], view.memory)
-        return [die for die in dice if is_in_scale(die, self._cards(view))]
+        return [die for die in dice if self._is_plausible(view, die)]
+
+    def _is_plausible(self, view: View, die: Die) -> bool:
+        """Through a little blur, a pip or a court card's sash passes for a die."""
+        cards = () if self.edge or view.blur < SHARP else view.lying.unchanged(Piece, math.inf)
+        return is_in_scale(die, self._cards(view)) and not any(card.holds(die.at) for card in cards)
 
     def reread(self, view: View, piece: Die) -> Die | None:
         dice = read_dice(view.picture, [(piece.at, piece.edge, piece.spotted)], view.memory)
@@ -95,4 +102,4 @@ class Dice(Reader[Die]):
         others = (die for die in view.lying.showing(Die) if (die.confidence, -die.id) > (piece.confidence, -piece.id))
         if any(self.is_same(die, piece) and not self.has_moved(die, piece) for die in others):
             return True
-        return self._is_print(view, piece.at) or not is_in_scale(piece, self._cards(view))
+        return self._is_print(view, piece.at) or not self._is_plausible(view, piece)

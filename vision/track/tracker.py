@@ -28,6 +28,7 @@ from vision.track.tracks import Tracks
 FRAME_S = 0.055  # frames that come sooner are skipped, so that a quick camera costs no more than a usual one
 MOST_TURN = 0.15  # in radians, or of zoom. A camera that is moved by more has been set up anew
 SETTLE_S = 2
+COPING = 0.85
 CROP = 140, 200
 
 
@@ -76,6 +77,7 @@ class Tracker:
         self._tracks.compare(view)
         if not self._conditions.is_blind:
             self._read(view)
+        self._conditions.tell(self._is_coping(), t)
         self._scene: Scene = self._seen(view)
         return self._scene
 
@@ -137,6 +139,15 @@ class Tracker:
             if track.state == "arriving":
                 hands[track.squares(view)] = False
         return hands
+
+    def _is_coping(self) -> bool:
+        """Whether some piece is read beyond doubt, nearly all show, and little of the table waits to be read."""
+        tracks = self._tracks.all
+        showing = [
+            track for track in tracks if track.state == "resting" and (track.is_sure or not track.piece.readings)
+        ]
+        is_read = any(track.is_sure for track in showing) and len(showing) >= COPING * len(tracks)
+        return bool(is_read and self._regions.unread.mean() < 1 - COPING and not self._conditions.is_blind)
 
     def _covered(self, view: View) -> Array:
         covered: Array = self._regions.unread | self._hands.squares | self._conditions.is_blind
