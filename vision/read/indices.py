@@ -66,7 +66,11 @@ def guess_indices(picture: Pyramid, zooms: list[float], least: float = LEAST_PRO
 def find_indices(
     picture: Pyramid, zooms: list[float], memory: Memory = NOTHING, least: float = LEAST_PROPOSAL
 ) -> list[Index]:
-    first = distinct(read_indices(picture, guess_indices(picture, zooms, least), memory))
+    return read_twice(picture, guess_indices(picture, zooms, least), memory)
+
+
+def read_twice(picture: Pyramid, guesses: list[Guess], memory: Memory) -> list[Index]:
+    first = distinct(read_indices(picture, guesses, memory))
     # A reading also corrects its crop, so a doubtful one is worth a second.
     again = [(index.at, index.step, index.found) for index in first if index.chance < BEYOND_DOUBT]
     clear = [index for index in first if index.chance >= BEYOND_DOUBT]

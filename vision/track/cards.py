@@ -14,7 +14,16 @@ from vision.read import nets
 from vision.read.cards import assemble
 from vision.read.corners import Corner
 from vision.read.dice import usual_edge
-from vision.read.indices import BEYOND_DOUBT, FINDER_WIDTHS, Index, distinct, find_indices, read_indices
+from vision.read.indices import (
+    BEYOND_DOUBT,
+    FINDER_WIDTHS,
+    Index,
+    distinct,
+    find_indices,
+    guess_indices,
+    read_indices,
+    read_twice,
+)
 from vision.read.outlines import DICE_ACROSS, Outlines, find_outlines, measure_cards
 from vision.read.photos import LARGEST_BACK, OUTLINER_WIDTHS, largest_zoom, zooms_from
 from vision.read.piles import is_back
@@ -23,6 +32,7 @@ from vision.scene import SURE, Array, Die, Piece
 from vision.track.hands import CELLS, in_cells
 from vision.track.reader import Reader, View
 from vision.track.schedule import Zone
+from vision.track.survey import Survey
 
 USUAL_ACROSS, LEAST_USUAL_WIDTH = 16, 100  # cards in the picture's long side, and pixels: until one has been seen
 # Sizes as the nets are shown them.
@@ -31,6 +41,8 @@ FINDER_STEP = 12  # an index, for the finder
 WIDE_SIDE, WIDE_S = 480, 0.4  # the picture's long side, when it is searched for cards of any size; and how often
 MOST_BLUR = 0.13  # in steps from rank to suit
 LEAST_STEP = 5  # in pixels
+SURVEYED = 600_000  # pixels in each frame
+RESIZED = 1.2  # by so much the cards must differ from what was presumed, for the table to be read again
 CHANGED_S = 1
 # In card widths.
 USUAL_STEP = 0.15
@@ -68,7 +80,8 @@ class Cards(Reader[Piece]):
         self._corner: Corner | None = None
         self._sizes = cycle(OUTLINER_WIDTHS)
         self._is_sized = False  # whether cards on the table tell their size
-        self._sized_at = self._surveyed_at = self._looked_wide_at = -math.inf
+        self._survey: Survey | None = None
+        self._sized_at = self._looked_wide_at = -math.inf
 
     # The cards' size
 
@@ -85,36 +98,50 @@ class Cards(Reader[Piece]):
         self._corner = Corner.of([card for card in sure if card.guesses][-9:])
 
     def survey(self, view: View) -> Sequence[Piece]:
-        found = self._look_wide(view, largest_zoom(view.picture.image), 960)
-        self._surveyed_at, self._sized_at = view.t, -math.inf
-        return found
+        image = view.picture.image
+        if not _knows_the_deck(view):
+            return ()
+        self._survey = self._survey or Survey(view, zooms_from(image, largest_zoom(image)), guess_indices, SURVEYED)
+        guesses, self.is_surveying = self._survey.advance(view), not self._survey.is_over
+        sure = [card for card in view.lying.unchanged(Piece, math.inf) if card.confidence >= BEYOND_DOUBT]
+        new = [guess for guess in guesses if not any(self._has_mark(card, guess[0]) for card in sure)]
+        return self._cards_of(view, read_twice(view.picture, new, view.memory))
 
-    def _look_wide(self, view: View, zoom: float, outlined_side: int) -> list[Piece]:
-        """At the whole picture, in every size up to this zoom, as a photo is read."""
-        self._note_the_size(view)
-        self._looked_wide_at, image = view.t, view.picture.image
-        whole, origin = view.picture.part(view.regions.corner, view.regions.corner + complex(*image.shape[1::-1]))
-        if not _knows_the_deck(view) and view.memory.prints:
-            self._width = view.memory.prints.measure(whole, self._width) or self._width
-            return []
-        indices = find_indices(whole, zooms_from(whole.image, zoom), view.memory)
+    def _cards_of(self, view: View, indices: list[Index]) -> list[Piece]:
+        """Whatever their size."""
         # Specks of a pattern can read as cards that would be far too small to read.
         indices = [index for index in indices if abs(index.step) > LEAST_STEP]
-        sure = [card for card in assemble(indices, []) if card.confidence >= SURE]
-        proven = [card for card in sure if len(card.marks) > 1] or sure
-        if proven:
-            self._width = median(card.width for card in proven)
-        else:
-            width = measure_cards(whole, usual_edge(view.lying.showing(Die)), outlined_side)
-            is_likely = width and width < LARGEST_BACK * max(image.shape) and not self._is_sized
-            self._width = width if width and is_likely else self._width
-        outlines = find_outlines(whole, self._width).pieces if indices else []
-        return [card.shifted(origin) for card in assemble(indices, outlines) if card.card]
+        if not (cards := assemble(indices, [])):
+            return []
+        sure = [card for card in cards if card.confidence >= SURE]
+        proven = [card for card in sure if len(card.marks) > 1] or ([] if self._is_sized else sure)
+        self._width = median(card.width for card in proven) if proven else self._width
+        whole, origin = view.picture.part(*view.regions.box(np.ones(view.regions.grid, bool)))
+        outlines = [outline.shifted(origin) for outline in find_outlines(whole, self._width).pieces]
+        return [card for card in assemble(indices, outlines, self._width if self._is_sized else None) if card.card]
+
+    def _look_wide(self, view: View) -> list[Piece]:
+        """At a small copy of the whole picture, for cards that are larger than expected."""
+        self._looked_wide_at, side = view.t, max(view.picture.image.shape)
+        whole, origin = view.picture.part(*view.regions.box(np.ones(view.regions.grid, bool)))
+        if view.memory.prints and not _knows_the_deck(view):
+            self._width = view.memory.prints.measure(whole, self._width) or self._width
+            return []
+        indices = find_indices(whole, zooms_from(whole.image, min(1, WIDE_SIDE / side)), view.memory)
+        cards = self._cards_of(view, [index.shifted(origin) for index in indices])
+        if all(card.confidence < SURE for card in cards):
+            width = measure_cards(whole, usual_edge(view.lying.showing(Die)), WIDE_SIDE)
+            self._width = width if width and width < LARGEST_BACK * side else self._width
+        return cards
 
     # Searching
 
     def search(self, view: View, zone: Zone) -> Sequence[Piece]:
         self._note_the_size(view)
+        first = self._look_wide(view) if self._looked_wide_at == -math.inf else []
+        return [*first, *self._search(view, zone, first)]
+
+    def _search(self, view: View, zone: Zone, found_already: list[Piece]) -> Sequence[Piece]:
         if self._is_explained(view, zone):
             return ()
         found, origin = self._outline(view, zone)
@@ -127,7 +154,7 @@ class Cards(Reader[Piece]):
         unchanged = [card for card in self._explaining(view, zone) if zone.holds(card.at, 2 * self._width)]
         fresh = [piece for piece in outlines if not any(self._is_outline_of(piece, card) for card in unchanged)]
         face, back = (view.hands.surface(found, origin, kind) for kind in (nets.FACE, nets.BACK))
-        maybe = new & (face + back > 0.05) if self._is_sized else new
+        maybe = new & (face + back > 0.05) if self._is_sized or zone.squares.all() else new
         # A known card explains all of its own outline. In a line, that outline is the top card's.
         known = [piece for piece in outlines if piece not in fresh]
         unexplained = _beyond(view, known, 0.3, maybe).view(bool) | (new & ~_beyond(view, fresh, 0, new).view(bool))
@@ -137,14 +164,17 @@ class Cards(Reader[Piece]):
             printed = self._read_prints(view, zone, prints, cards, new)
             cards = printed + [c for c in cards if all(abs(c.at - other.at) > c.length / 2 for other in printed)]
         if self._needs_a_wide_look(view, zone, cards):
-            cards += self._look_wide(view, WIDE_SIDE / max(view.picture.image.shape), WIDE_SIDE)
+            width, cards = self._width, cards + self._look_wide(view)
+            if not 1 / RESIZED < self._width / width < RESIZED:
+                view.regions.owe()
         lying = [card for card in view.lying.unchanged(Piece, math.inf) if card.card]
         # Nameless outlines show around a card that peeps out from under another.
+        cards = [c for c in cards if not any(self.is_same(other, c) for other in found_already)]
         return [c for c in cards if c.card or all(abs(c.at - other.at) > SAME_OUTLINE * c.width for other in lying)]
 
     def _explaining(self, view: View, zone: Zone) -> list[Piece]:
         """The cards that need no search. One whose look has just changed may have another on it."""
-        cards = view.lying.unchanged(Piece, math.inf if self._surveyed_at == view.t else view.t - CHANGED_S)
+        cards = view.lying.unchanged(Piece, view.t - CHANGED_S)
         return [card for card in cards if card.face_up or not zone.is_swept]
 
     def _is_explained(self, view: View, zone: Zone) -> bool:

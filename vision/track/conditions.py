@@ -25,7 +25,7 @@ class Conditions:
     def __init__(self, t: float) -> None:
         self._began = t
         self.light, self.glare, self.blur = 1.0, 0.0, 0.0
-        self.is_clearer = False  # than it has ever been, by far
+        self.is_brighter = False  # than it has ever been, by far
         self.troubles: tuple[Trouble, ...] = ()
         self._least_blur, self._most_light = np.inf, 0.0
         self._found: deque[tuple[float, set[Trouble]]] = deque()
@@ -50,7 +50,7 @@ class Conditions:
         if t - self._edges_at > EDGES_S or not self.blur or is_sharper_than(blur_before, self.blur):
             self._edges, self._edges_at = _clearest_edges(regions), t  # a hand may lie over the old ones
             self.blur = _blur(picture, self._edges)
-        self._note_the_best(blur_before)
+        self._note_the_best()
         side = max(picture.image.shape)
         middle = complex(*picture.image.shape[1::-1]) / 2
         present: dict[Trouble, bool] = {
@@ -63,11 +63,12 @@ class Conditions:
         self._motion = picture.motion
         self._present = {trouble for trouble in present if present[trouble]}
 
-    def _note_the_best(self, blur_before: float) -> None:
-        is_sharper = is_sharper_than(self.blur, self._least_blur) and self.blur > blur_before - 0.1  # and has settled
-        self.is_clearer = bool(self._most_light) and (is_sharper or self.light > 2 * self._most_light)
-        if self.is_clearer or not self._most_light:
-            self._least_blur, self._most_light = self.blur, max(self.light, self._most_light, BLIND / 2)
+    def _note_the_best(self) -> None:
+        self.is_brighter = 0 < self._most_light < self.light / 2
+        if self.is_brighter or not self._most_light:
+            self._most_light = max(self.light, BLIND / 2)
+        if is_sharper_than(self.blur, self._least_blur):
+            self._least_blur = self.blur
 
     def _flicker(self, levels: Array) -> float:
         """How much the light of whole rows has changed since the last frame."""

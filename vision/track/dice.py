@@ -11,12 +11,18 @@ from vision.scene import SURE, Array, Die, Guess, Piece
 from vision.track.hands import is_under_a_hand
 from vision.track.reader import Reader, View
 from vision.track.schedule import QUICK, Zone
+from vision.track.survey import Survey
 
 USUAL_EDGE = 0.28  # in card widths
 SIZES = 0.7, 1.45  # of a die, against one of a known make. The top of a stack is nearer the camera
 NUDGE, NUDGE_S = 1.5, 0.7  # edges that a die may slide, if it is out of sight for no longer, and be the same
+SURVEYED = 350_000  # pixels in each frame
 SHARP = 1.4  # pixels of blur
 MOST_BLUR = 0.07  # in edges
+
+
+def _unknown(guesses: list[Guess], known: list[Die]) -> list[Guess]:
+    return [guess for guess in guesses if all(abs(guess[0] - die.at) > 0.5 * abs(die.edge) for die in known)]
 
 
 class Dice(Reader[Die]):
@@ -27,24 +33,23 @@ class Dice(Reader[Die]):
     def __init__(self, is_print: Callable[[View, complex], bool] = lambda *_: False) -> None:
         self._is_print = is_print
         self.edge: float | None = None  # of all dice, if the game tells it
-        self._surveyed_at: float | None = None
+        self._survey: Survey | None = None
         self._last_edge: float | None = None
 
     def survey(self, view: View) -> Sequence[Die]:
         image = view.picture.image
         if self.edge:
+            self.is_surveying = False
             return ()
-        self._surveyed_at = view.t
-        back = view.picture.motion.inverse()
-        found = guess_dice(view.picture, zooms_from(image, largest_zoom(image) / 2**0.5))
-        return self.read(view, [(back(at), edge * back.turn, chance) for at, edge, chance in found])
+        zooms = zooms_from(image, largest_zoom(image) / 2**0.5)
+        self._survey = self._survey or Survey(view, zooms, guess_dice, SURVEYED)
+        guesses, self.is_surveying = self._survey.advance(view), not self._survey.is_over
+        return self.read(view, _unknown(guesses, view.lying.unchanged(Die, math.inf)))
 
     def _cards(self, view: View) -> list[Piece]:
         return [] if self.edge else [card for card in view.lying.showing(Piece) if card.confidence >= SURE]
 
     def search(self, view: View, zone: Zone) -> Sequence[Die]:
-        if self._surveyed_at == view.t:
-            return ()
         worth = zone.squares & ~view.hands.squares
         for card in () if self.edge else view.lying.new(Piece, view.t):
             if card.confidence < SURE:
@@ -66,7 +71,7 @@ class Dice(Reader[Die]):
             margin = 1.3 * SHOWN_EDGE / zoom * (1 + 1j)
             part, origin = view.picture.part(box[0] - margin, box[1] + margin)
             guesses += [(at + origin, edge, chance) for at, edge, chance in guess_dice(part, [zoom])]
-        return [guess for guess in guesses if all(abs(guess[0] - die.at) > 0.5 * abs(die.edge) for die in known)]
+        return _unknown(guesses, known)
 
     def read(self, view: View, guesses: list[Guess]) -> list[Die]:
         sized = (guess for guess in guesses if not self.edge or SIZES[0] < abs(guess[1]) / self.edge < SIZES[1])

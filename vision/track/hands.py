@@ -15,14 +15,20 @@ CELLS = 2  # across a square
 SKIN = 0.6
 SHOWN = 25  # a card's width, as the outliner is shown it
 LEAST_AREA = 0.4  # in squares of a card's width. What is smaller may be a court card's face
+HOLD_S = 5  # a hand that stays in one place for longer only rests there, and has hold of nothing
+FIDGET, AWAY_S = 2, 0.7  # it may stray by so many squares, and go unseen for so long
 RESTS_S = 6  # what looks like a hand but has lain still for longer may be skin-coloured wood
 
 
 class Hands:
+    """Maps of `all` of them, of those that are `alive`, and of those that are `reaching` in rather than resting."""
+
     def __init__(self, regions: Regions) -> None:
         self._regions, self._least_cells = regions, 0.0
         self._skin = np.zeros((regions.grid[0] * CELLS, regions.grid[1] * CELLS), np.uint8)
-        self._sort(0)
+        self._near_since = np.full(regions.grid, -np.inf)  # since when a hand has been at or near each square
+        self._near_at = np.full(regions.grid, regions.began, float)  # and when one last was
+        self._sort(regions.began)
 
     def surface(self, found: Outlines, origin: complex, kind: int) -> Array:
         """One of the outliner's maps, in the cells of the whole table."""
@@ -43,13 +49,15 @@ class Hands:
         """With a grid that has moved on, and with hands that have."""
         if self.squares.any() or rows or columns:
             self._skin = shifted(self._skin, rows * CELLS, columns * CELLS, 0)
+            self._near_since = shifted(self._near_since, rows, columns, t)
+            self._near_at = shifted(self._near_at, rows, columns, -np.inf)
             # A square that looks as it did when it was read without a hand has none.
             self._skin &= in_cells(grown(self._regions.unread | self._regions.had_hands))
             self._sort(t)
 
     def _sort(self, t: float) -> None:
         if not self._skin.any():
-            self.all = self.alive = self._skin.astype(bool)
+            self.all = self.alive = self.reaching = self._skin.astype(bool)
             self.squares = np.zeros(self._regions.grid, bool)
             return
         _, labels, stats, _ = cv2.connectedComponentsWithStats(self._skin)
@@ -61,6 +69,10 @@ class Hands:
         self.all = is_large.take(patches)
         self.alive = (is_large & is_alive).take(patches)
         self.squares = self.all[::CELLS, ::CELLS] | self.all[1::CELLS, 1::CELLS]
+        near = grown(self.squares, FIDGET)
+        self._near_since[near & (t - self._near_at > AWAY_S)] = t
+        self._near_at[near] = t
+        self.reaching = self.alive & in_cells(t - self._near_since < HOLD_S)
 
 
 def is_under_a_hand(picture: Pyramid, places: Array, card_width: float) -> bool:

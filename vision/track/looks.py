@@ -54,6 +54,7 @@ class Look:
         self._detail = detail[1:-1, 1:-1]
         self._keeps_tint = isinstance(piece, Die)
         self.inside = spots(piece, INSIDE)
+        self.grip = np.concatenate([self.inside, spots(piece, _RIM * 0.55)])
         self._own = regions.sample(regions.levels, self.inside)
         gap = 0.15 * abs(across) + regions.square / 2
         self._rim = spots(piece, _RIM.real * (0.5 + gap / abs(along)) + _RIM.imag * (0.5 + gap / abs(across)) * 1j)

@@ -48,9 +48,10 @@ class Reader(Generic[Kind]):
     pace = PATIENT
     lapse_s: float = 8  # for which a piece is kept under something still that is no hand
     inspects_all = False  # then a piece shows just in the frames in which `inspect` gives it
+    is_surveying = False
 
     def survey(self, view: View) -> Sequence[Kind]:
-        """What a first look at the whole picture finds, when nothing is known of the pieces' size."""
+        """Carries on with a first look at the whole picture, which presumes nothing of the pieces' size."""
         return ()
 
     def search(self, view: View, zone: Zone) -> Sequence[Kind]:

@@ -41,7 +41,7 @@ class Regions:
         self.had_hands = np.zeros(self.grid, bool)  # when it was last read
         self._owed = np.ones(self.grid, bool)  # to be read, however it looks
         self._blur = np.zeros(self.grid)  # through which it was last read
-        self._unlike = np.zeros(self.grid, bool)
+        self.unlike = np.zeros(self.grid, bool)
         self.due_since = np.full(self.grid, t, float)
         self.began = self._t = t
 
@@ -85,7 +85,7 @@ class Regions:
         self.stirring = t - self.stirred_at < STILL_S
         self._keep(self._as_stirred, stirred)
         self.due_since[~self.unread] = t
-        self._unlike = self._differs(self._as_read, steps, least)
+        self.unlike = self._differs(self._as_read, steps, least)
 
     def _differs(self, before: Array, steps: Array, least: float) -> Array:
         leeway = cv2.convertScaleAbs(cv2.min(steps, _steps(before)), alpha=SLACK, beta=least)
@@ -103,7 +103,7 @@ class Regions:
 
     @property
     def unread(self) -> Array:
-        unread: Array = self._unlike | self._owed
+        unread: Array = self.unlike | self._owed
         return unread
 
     def owe(self, squares: Array | Squares = np.s_[:, :]) -> None:
@@ -115,11 +115,11 @@ class Regions:
 
     def done(self, squares: Array, hands: Array, blur: float) -> None:
         self._blur[squares] = blur
-        self.changed_at[squares & self._unlike] = self._t
+        self.changed_at[squares & self.unlike] = self._t
         self.known |= squares & ~hands
         self.had_hands[squares] = hands[squares]
         self._keep(self._as_read, squares)
-        self._unlike &= ~squares
+        self.unlike &= ~squares
         self._owed &= ~squares
         self.due_since[squares] = self._t
 

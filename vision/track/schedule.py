@@ -17,7 +17,6 @@ from vision.track.regions import Regions
 
 FLECK = 3  # so few changed squares may be noise
 HAND_S = 1  # more, for a patch that was all hand when it was last read
-REPEATS_S = 0.2, 0.8  # after the first look, which no single frame can be trusted with
 CROWDED = 300  # squares that stir: more than one arm
 MOST_SQUARES, RIM = 600, 100  # read in one frame; a zone's rim counts as so many
 SWEEP_S, SWEEP = 0.7, (3, 6)  # one part of so many is read this often, whether it has changed or not
@@ -73,26 +72,25 @@ class Schedule:
         self._regions, self._pace = regions, pace
         self._read_at = -math.inf
         self._swept_at, self._forced_at, self._busy_at = t, -math.inf, -math.inf
-        self._repeats = [t + seconds for seconds in REPEATS_S]
+        self._has_begun = False
         self._parts = cycle(np.ndindex(SWEEP))
 
     def is_idle(self, t: float) -> bool:
-        return not (self._repeats or self._regions.unread.any()) and not self._is_time_to_sweep(t)
-
-    def whole(self) -> Zone:
-        return self._zone(np.ones(self._regions.grid, bool))
+        return not self._regions.unread.any() and not self._is_time_to_sweep(t)
 
     def zones(self, hands: Array, t: float) -> list[Zone]:
         """`hands` are the squares that were last read as a hand, and in which no piece is about to be let go."""
         regions, zones = self._regions, list[Zone]()
-        if self._repeats and t > self._repeats[0]:
-            del self._repeats[0]
-            regions.owe()
+        if not self._has_begun:
+            self._has_begun = True
+            return [self._zone(np.ones(regions.grid, bool))]
         restless = grown(regions.stirring)
         is_crowded = np.count_nonzero(regions.stirring) > CROWDED
         if (unread := regions.unread).any() and not (is_crowded and t - self._read_at < self._pace.crowded):
             restless |= self._arms(unread, t)
-            zones = self._calm(unread & ~restless, hands, t)
+            # What is merely owed has not changed, and must not hold up what has.
+            changed = unread & grown(regions.unlike)
+            zones = self._calm(changed & ~restless, hands, t) or self._calm(unread & ~changed & ~restless, hands, t)
             zones += self._restless(unread & restless, hands, t, bool(zones))
         self._read_at = t if zones else self._read_at
         if np.count_nonzero(regions.stirring & ~hands) > RIM / 5:

@@ -16,7 +16,6 @@ from vision.track.regions import Squares
 State = Literal["arriving", "resting", "covered", "gone"]
 
 REST_S, RESTLESS_S = 0.09, 0.3  # for which its pose must hold: in a still place, and in one that stirs
-HOLD_S = 4  # a hand that lies on a piece for longer only rests there
 TOUCHED = 0.04  # of a card; a fingertip is about this much
 ARRIVAL_S = 3  # from a change in its place to its first reading
 BEYOND_DOUBT = 0.98
@@ -146,7 +145,8 @@ class Track:
             self.look.note_the_table(view.regions, view.t)
 
     def is_held(self, view: View) -> bool:
-        return view.t - self.first_seen < HOLD_S and self.share_of(view.hands.alive, view) > TOUCHED
+        """A card is mostly held by its edge."""
+        return bool(np.count_nonzero(view.regions.sample(view.hands.reaching, self.look.grip)) > 1)
 
     def has_held_its_pose(self, view: View) -> bool:
         is_restless = self.share_of(view.regions.stirred_at > self.first_seen, view) > 0.2

@@ -20,14 +20,13 @@ from vision.track.mats.reader import Mats
 from vision.track.motion import CameraMotion
 from vision.track.reader import Reader, View
 from vision.track.regions import Regions
-from vision.track.schedule import Schedule, Zone
+from vision.track.schedule import Schedule
 from vision.track.sought import DICE, PLAYING_CARDS, WIRE_TILES, Sought
 from vision.track.tiles import Tiles
 from vision.track.tracks import Tracks
 
 FRAME_S = 0.055  # frames that come sooner are skipped, so that a quick camera costs no more than a usual one
 MOST_TURN = 0.15  # in radians, or of zoom. A camera that is moved by more has been set up anew
-SETTLE_S = 2
 COPING = 0.85
 CROP = 140, 200
 
@@ -62,7 +61,6 @@ class Tracker:
         self._schedule = Schedule(self._regions, first.pace, t)
         self._tracks = Tracks(self._readers, self._ids)
         self._memory = self._recall()
-        self._surveyed_at: float | None = None
         self._crops: dict[Piece, bytes] = {}
 
     def look(self, frame: Array, t: float) -> Scene:
@@ -92,6 +90,7 @@ class Tracker:
             and self._tracks.is_idle(t, self._conditions.blur)
             and self._recall() is self._memory
         )
+        is_idle &= not any(reader.is_surveying for reader in self._readers.values())
         return is_idle and self._camera.is_still and not self._glance.stirs(frame, t)
 
     def _view(self, picture: Pyramid, t: float) -> View:
@@ -106,38 +105,29 @@ class Tracker:
     def _read(self, view: View) -> None:
         tracks, regions = self._tracks, self._regions
         regions.owe_the_blurred(view.blur)
+        if self._conditions.is_brighter:
+            regions.owe()
         if view.memory is not self._memory:
             self._memory = view.memory
             regions.owe()
             for track in tracks.all:
                 track.doubt()
         tracks.reread(view)
-        for zone in self._zones(view):
+        for zone in self._schedule.zones(self._idle_hands(view), view.t):
             tracks.search(view, zone)
             regions.done(zone.squares, self._hands.squares, view.blur)
+        for reader in self._readers.values():
+            tracks.match(reader.survey(view), view)
         tracks.inspect(view)
         tracks.settle(view)
-
-    def _zones(self, view: View) -> list[Zone]:
-        """The first look takes in the whole table. It is repeated if the camera was still finding its focus."""
-        is_first = self._surveyed_at is None
-        if self._conditions.is_clearer:
-            self._regions.owe()
-        if self._surveyed_at is not None and not (
-            self._conditions.is_clearer and view.t - self._surveyed_at < SETTLE_S
-        ):
-            return self._schedule.zones(self._idle_hands(view), view.t)
-        self._surveyed_at = view.t if is_first else self._surveyed_at
-        for reader in self._readers.values():
-            self._tracks.match(reader.survey(view), view)
-        return [self._schedule.whole()]
 
     def _idle_hands(self, view: View) -> Array:
         """Their squares, but for those of a piece that may be let go at any moment."""
         hands = grown(self._hands.squares)
         for track in self._tracks.all:
             if track.state == "arriving":
-                hands[track.squares(view)] = False
+                along, across = track.piece.sides
+                hands[view.regions.under(track.piece.at, (1.5 * along, 1.5 * across))] = False
         return hands
 
     def _is_coping(self) -> bool:
