@@ -163,8 +163,8 @@ def _acted(seed, suits, disturbances, **table):
             early = acted.hand(suits[(turn + 1) % len(suits)])[0]
             acted.lay(early, 2, pause=2)
             acted.take_back(early)
-        if turn == 6:
-            acted.foul(*rng.choice(acted.plays(suit, legal=False)))
+        if turn == 6 and (fouls := acted.plays(suit, legal=False)):
+            acted.foul(*rng.choice(fouls))
         elif not (plays := acted.plays(suit)):
             acted.set_aside(rng.choice(acted.hand(suit)), {"move": "discard"})
         else:
@@ -182,4 +182,4 @@ def _acted(seed, suits, disturbances, **table):
 def random_round(seed, suits, disturbances=(), **table):
     """With an illegal card and a forced discard. The disturbances may include `tests.bombs.HABITS`."""
     rounds = (_acted(seed * 10_000 + number, suits, disturbances, **table) for number in count())
-    return next(acted for acted in rounds if any(move["move"] == "discard" for move in acted.moves))
+    return next(acted for acted in rounds if {"illegal", "discard"} <= {move["move"] for move in acted.moves})

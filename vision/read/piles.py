@@ -41,17 +41,12 @@ def chance_of(surface: int, places: Array, looks: list[Outlines]) -> float:
     return float(np.mean([_at(look.surfaces[surface], places / look.cell - 0.5 - 0.5j) for look in looks]))
 
 
-def _middle(piece: Piece) -> Array:
+def middle_of(piece: Piece) -> Array:
     return piece.at + piece.axis * piece.width * (ACROSS[:, None] + ACROSS * 1j)
 
 
 def _end(piece: Piece, end: complex, lengths: Array) -> Array:
     return piece.at + end * (lengths * piece.length + ACROSS[:, None] * piece.width * 1j)
-
-
-def is_back(piece: Piece, looks: list[Outlines]) -> bool:
-    """Beyond doubt."""
-    return chance_of(nets.BACK, _middle(piece), looks) > 0.6
 
 
 def _covered(image: Array, card: Piece, faces: list[Piece], backs: list[Piece], looks: list[Outlines]) -> list[Piece]:
@@ -62,7 +57,7 @@ def _covered(image: Array, card: Piece, faces: list[Piece], backs: list[Piece], 
         if not backs or any(other is not card and _holds(other, complex(places.mean())) for other in faces):
             return False
         table = cv2.resize(image, looks[0].surfaces.shape[:0:-1])[looks[0].surfaces[nets.TABLE] > 0.5]
-        strip, back = (np.median(_at(image, at), 0) for at in (places, np.array([_middle(b) for b in backs])))
+        strip, back = (np.median(_at(image, at), 0) for at in (places, np.array([middle_of(b) for b in backs])))
         return bool(len(table) and abs(strip - back).sum() < 0.35 * abs(np.median(table, 0) - back).sum())
 
     shown = (
@@ -77,7 +72,7 @@ def find_piles(image: Array, indices: list[Index], looks: list[Outlines]) -> lis
     """One card of each. `looks` are at several sizes, since a strip is lost at one and a mat's pattern at another."""
     pieces = assemble(indices, looks[0].pieces + [p for look in looks[1:] for p in look.pieces if not p.face_up])
     faces = [piece for piece in pieces if piece.face_up]
-    backs = [p for p in pieces if not p.face_up and is_back(p, looks)]
+    backs = [p for p in pieces if not p.face_up and chance_of(nets.BACK, middle_of(p), looks) > 0.6]
     return one_of_each_pile(
         backs + [back for card in faces if card.card for back in _covered(image, card, faces, backs, looks)]
     )

@@ -26,7 +26,7 @@ from vision.read.indices import (
 )
 from vision.read.outlines import DICE_ACROSS, Outlines, find_outlines, measure_cards
 from vision.read.photos import LARGEST_BACK, OUTLINER_WIDTHS, largest_zoom, zooms_from
-from vision.read.piles import is_back
+from vision.read.piles import chance_of, middle_of
 from vision.read.printed import Prints
 from vision.scene import SURE, Array, Die, Piece
 from vision.track.hands import CELLS, in_cells
@@ -68,6 +68,12 @@ def _beyond(view: View, cards: Sequence[Piece], margin: float, cells: Array) -> 
         rim = [(corner - view.regions.corner) * zoom for corner in wider.corners]
         cv2.fillConvexPoly(left, np.array([(z.real, z.imag) for z in rim], np.int32), 0)
     return left
+
+
+def _is_a_card(outline: Piece, found: Outlines) -> bool:
+    """A pattern passes for a back more easily than for a face. A strange back is plainly a card, if half like a face."""
+    face, back = (chance_of(kind, middle_of(outline), [found]) for kind in (nets.FACE, nets.BACK))
+    return outline.face_up or back > 0.6 or face + back > 0.85
 
 
 def _nearest_marks(piece: Piece, seen: Piece) -> float:
@@ -149,7 +155,7 @@ class Cards(Reader[Piece]):
         new = in_cells(grown(zone.squares)) & ~view.hands.all
         if not new.any():
             return ()
-        outlines = [piece.shifted(origin) for piece in found.pieces if piece.face_up or is_back(piece, [found])]
+        outlines = [piece.shifted(origin) for piece in found.pieces if _is_a_card(piece, found)]
         outlines = [piece for piece in outlines if zone.holds(piece.at, HALF_CARD * self._width)]
         unchanged = [card for card in self._explaining(view, zone) if zone.holds(card.at, 2 * self._width)]
         fresh = [piece for piece in outlines if not any(self._is_outline_of(piece, card) for card in unchanged)]
@@ -267,7 +273,7 @@ class Cards(Reader[Piece]):
         part, origin = view.picture.part(piece.at - reach, piece.at + reach)
         # In another size each time, since a pattern passes for a card in few of them.
         found = find_outlines(part, self._width, next(self._sizes))
-        outlines = (outline.shifted(origin) for outline in found.pieces if outline.face_up or is_back(outline, [found]))
+        outlines = (outline.shifted(origin) for outline in found.pieces if _is_a_card(outline, found))
         return next((outline for outline in outlines if self.is_same(piece, outline)), None)
 
     @staticmethod
@@ -291,14 +297,16 @@ class Cards(Reader[Piece]):
 
     def is_same(self, piece: Piece, seen: Piece) -> bool:
         apart = abs(piece.at - seen.at) / piece.width
-        if piece.face_up != seen.face_up:
-            return False
-        if not (piece.card and seen.card):
+        if not (piece.card or seen.card):  # in poor light, a back may be taken for a face
             return apart < SAME_OUTLINE
+        if not (piece.card and seen.card):
+            return piece.face_up == seen.face_up and apart < SAME_OUTLINE
         shares_an_index = bool(piece.guesses) and _nearest_marks(piece, seen) < 0.08
         return shares_an_index or apart < (SAME_NAME if piece.card == seen.card else IN_PLACE / 2)
 
     def has_moved(self, piece: Piece, seen: Piece) -> bool:
+        if piece.face_up != seen.face_up:  # it has been turned over
+            return True
         if piece.guesses and (apart := _nearest_marks(piece, seen)) < SAME_CORNER:
             return apart > UNMOVED
         return abs(piece.at - seen.at) > IN_PLACE * piece.width or abs((piece.axis / seen.axis).imag) > 0.2

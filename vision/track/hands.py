@@ -63,6 +63,10 @@ class Hands:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(self._skin)
         patches: Array = labels
         is_large = stats[:, cv2.CC_STAT_AREA] > self._least_cells
+        # Of a hand at the picture's edge, only the fingers may show.
+        is_large[
+            np.concatenate([rim.ravel() for rim in (patches[:3], patches[-3:], patches[:, :3], patches[:, -3:])])
+        ] = True
         is_large[0] = False
         is_alive = np.zeros_like(is_large)
         is_alive[patches[in_cells(t - self._regions.stirred_at < RESTS_S) & self._skin.view(bool)]] = True

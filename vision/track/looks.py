@@ -112,6 +112,13 @@ class Look:
         rim = regions.sample(regions.levels, self._rim) - (regions.usual_level - self._light)
         return bool(_are_alike(rim, self._table, SAME, HUE).mean() > PLAIN_RIM)
 
+    def is_framed(self, picture: Pyramid) -> bool:
+        """Whether all of it is in the picture."""
+        places, (height, width) = self.grip * picture.motion.turn + picture.motion.shift, picture.image.shape[:2]
+        return bool(
+            min(places.real.min(), places.imag.min(), width - places.real.max(), height - places.imag.max()) > 0
+        )
+
     def is_in_view(self, picture: Pyramid, regions: Regions) -> bool:
         """Neither outside the picture nor in a patch of glare."""
         at, (height, width) = picture.motion(self._at), picture.image.shape[:2]

@@ -59,7 +59,10 @@ def pooled(latest: Thing, readings: Sequence[Thing | None]) -> Thing:
     """The piece as it lies in `latest`, named by them all. None stands for a frame that missed it."""
     named = [reading for reading in readings if reading and reading.readings]
     if not named:
-        return latest
+        outlines = [reading for reading in readings if isinstance(reading, Piece)]
+        # A face would mostly have been named, so a third of the votes make a back.
+        is_back = 3 * sum(not outline.face_up for outline in outlines) >= len(outlines)
+        return replace(latest, face_up=not is_back) if isinstance(latest, Piece) else latest
     telling = [reading for reading in readings if not reading or reading.readings]
     chances = {name: _chance(telling, name) for reading in named for name, _ in reading.readings}
     total = max(1, sum(chance for chance in chances.values() if chance > 0.5))  # two names may each have their third

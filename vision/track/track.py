@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from vision.camera.focus import is_sharper_than
-from vision.scene import SURE, Array
+from vision.scene import SURE, Array, Piece
 from vision.track.looks import CALM_S, Look
 from vision.track.reader import View
 from vision.track.readings import Thing, name_of, named_as, pooled
@@ -16,6 +16,7 @@ from vision.track.regions import Squares
 State = Literal["arriving", "resting", "covered", "gone"]
 
 REST_S, RESTLESS_S = 0.09, 0.3  # for which its pose must hold: in a still place, and in one that stirs
+CUT_OFF_S = 0.6  # and at the edge of the picture
 TOUCHED = 0.04  # of a card; a fingertip is about this much
 ARRIVAL_S = 3  # from a change in its place to its first reading
 BEYOND_DOUBT = 0.98
@@ -88,7 +89,8 @@ class Track:
         if self.may_be_swapped or is_sharper_than(blur, self._blur):
             return True
         if not self.piece.readings:
-            return self._hits < 2 or (len(self._readings) < FIRST_READINGS and self._readings.count(None) > 0)
+            is_plain_back = all(isinstance(seen, Piece) and not seen.face_up for seen in self._readings)
+            return self._hits < 2 or (len(self._readings) < FIRST_READINGS and not is_plain_back)
         is_young = len(self._readings) < FIRST_READINGS
         return not self._is_settled and (
             self.is_sure or is_young or t - self.read_at > min(DOUBT_S, (t - self.first_seen) / 5)
@@ -151,4 +153,6 @@ class Track:
     def has_held_its_pose(self, view: View) -> bool:
         is_restless = self.share_of(view.regions.stirred_at > self.first_seen, view) > 0.2
         needed_s = RESTLESS_S if is_restless and self.laid_at == self.first_seen else REST_S
+        if not self.look.is_framed(view.picture):  # a hand may hold it from beyond the picture
+            needed_s = CUT_OFF_S
         return self._hits >= 2 and self.last_seen == view.t and view.t - self.first_seen >= needed_s

@@ -28,6 +28,7 @@ from vision.track.tracks import Tracks
 FRAME_S = 0.055  # frames that come sooner are skipped, so that a quick camera costs no more than a usual one
 MOST_TURN = 0.15  # in radians, or of zoom. A camera that is moved by more has been set up anew
 COPING = 0.85
+LAGGING_S = 0.15
 CROP = 140, 200
 
 
@@ -60,7 +61,7 @@ class Tracker:
         first, *_ = self._readers.values()
         self._schedule = Schedule(self._regions, first.pace, t)
         self._tracks = Tracks(self._readers, self._ids)
-        self._memory = self._recall()
+        self._memory, self._looked_at = self._recall(), t
         self._crops: dict[Piece, bytes] = {}
 
     def look(self, frame: Array, t: float) -> Scene:
@@ -70,11 +71,12 @@ class Tracker:
             self._start(picture, t)
         elif 0 <= t - self._looked_at < FRAME_S or self._is_quiet(frame, t):
             return replace(self._scene, t=t)
-        self._looked_at: float = t
+        is_lagging = t - self._looked_at > LAGGING_S
+        self._looked_at = t
         view = self._view(picture, t)
         self._tracks.compare(view)
         if not self._conditions.is_blind:
-            self._read(view)
+            self._read(view, is_lagging)
         self._conditions.tell(self._is_coping(), t)
         self._scene: Scene = self._seen(view)
         return self._scene
@@ -102,7 +104,7 @@ class Tracker:
         blur, is_focusing = self._conditions.blur, self._conditions.is_focusing(t)
         return View(picture, t, self._recall(), self._regions, self._hands, self._tracks, blur, is_focusing)
 
-    def _read(self, view: View) -> None:
+    def _read(self, view: View, is_lagging: bool) -> None:
         tracks, regions = self._tracks, self._regions
         regions.owe_the_blurred(view.blur)
         if self._conditions.is_brighter:
@@ -116,8 +118,10 @@ class Tracker:
         for zone in self._schedule.zones(self._idle_hands(view), view.t):
             tracks.search(view, zone)
             regions.done(zone.squares, self._hands.squares, view.blur)
-        for reader in self._readers.values():
-            tracks.match(reader.survey(view), view)
+        # On a machine that cannot keep up, moves go first.
+        if not (is_lagging and self._schedule.is_busy(view.t)):
+            for reader in self._readers.values():
+                tracks.match(reader.survey(view), view)
         tracks.inspect(view)
         tracks.settle(view)
 

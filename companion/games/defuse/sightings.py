@@ -188,7 +188,10 @@ class Sightings:
         tools = [piece for piece in pieces if piece.card and is_tool(piece.card) and piece.card not in bomb.spent]
         if 2 * len(tools) < len(bomb.hands):  # the defusers' side would be a guess
             return []
-        backs, count = tuple(piece for piece in pieces if not piece.face_up), bomb.setup.level.wires
+        count = bomb.setup.level.wires
+        backs = tuple(
+            replace(piece, face_up=False) for piece in pieces if not piece.card
+        )  # a dim one passes for a face
         if bomb.dealt is None and bomb.wire == 1:
             pieces = backs
         marks = CODE_CARDS | {verdict.card for verdict in bomb.verdicts if verdict.card and verdict.result == "cut"}
