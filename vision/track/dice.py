@@ -1,6 +1,5 @@
 """Reads dice for the tracker."""
 
-import math
 from collections.abc import Callable, Sequence
 from statistics import median
 
@@ -44,16 +43,15 @@ class Dice(Reader[Die]):
         zooms = zooms_from(image, largest_zoom(image) / 2**0.5)
         self._survey = self._survey or Survey(view, zooms, guess_dice, SURVEYED)
         guesses, self.is_surveying = self._survey.advance(view), not self._survey.is_over
-        return self.read(view, _unknown(guesses, view.lying.unchanged(Die, math.inf)))
+        return self.read(view, _unknown(guesses, view.lying.present(Die)))
 
     def _cards(self, view: View) -> list[Piece]:
         return [] if self.edge else [card for card in view.lying.showing(Piece) if card.confidence >= SURE]
 
     def search(self, view: View, zone: Zone) -> Sequence[Die]:
         worth = zone.squares & ~view.hands.squares
-        for card in () if self.edge else view.lying.new(Piece, view.t):
-            if card.confidence < SURE:
-                continue
+        new = () if self.edge else view.lying.new(Piece, view.t)
+        for card in (card for card in new if card.confidence >= SURE):  # it is that which has changed them
             worth[view.regions.under(card.at, (1.3 * card.sides[0], 1.3 * card.sides[1]))] = False
         if not worth.any():
             return ()
@@ -80,7 +78,7 @@ class Dice(Reader[Die]):
 
     def _is_plausible(self, view: View, die: Die) -> bool:
         """Through a little blur, a pip or a court card's sash passes for a die."""
-        cards = () if self.edge or view.blur < SHARP else view.lying.unchanged(Piece, math.inf)
+        cards = () if self.edge or view.blur < SHARP else view.lying.present(Piece)
         return is_in_scale(die, self._cards(view)) and not any(card.holds(die.at) for card in cards)
 
     def reread(self, view: View, piece: Die) -> Die | None:

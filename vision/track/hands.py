@@ -13,7 +13,7 @@ from vision.track.schedule import Zone
 
 CELLS = 2  # across a square
 SKIN = 0.6
-SHOWN = 25  # a card's width, as the outliner is shown it
+SHOWN: float = 25  # a card's width, as the outliner is shown it
 LEAST_AREA = 0.4  # in squares of a card's width. What is smaller may be a court card's face
 HOLD_S = 5  # a hand that stays in one place for longer only rests there, and has hold of nothing
 FIDGET, AWAY_S = 2, 0.7  # it may stray by so many squares, and go unseen for so long

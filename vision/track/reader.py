@@ -16,7 +16,7 @@ Kind = TypeVar("Kind", Piece, Die)
 
 
 class Lying(Protocol):
-    """The tracks at rest, as a reader may know them."""
+    """The tracks, as a reader may know them."""
 
     def showing(self, kind: type[Kind]) -> list[Kind]: ...
     def hidden(self, kind: type[Kind]) -> list[Kind]: ...
@@ -24,8 +24,11 @@ class Lying(Protocol):
     def new(self, kind: type[Kind], t: float) -> list[Kind]:
         """Those first seen in this frame."""
 
+    def present(self, kind: type[Kind]) -> list[Kind]:
+        """Those that show, at rest or not."""
+
     def unchanged(self, kind: type[Kind], t: float) -> list[Kind]:
-        """Those that look as they did before this frame."""
+        """Of those, the ones that have looked the same since before then."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Reader(Generic[Kind]):
     """Finds one kind of piece, and knows when two readings are of the same. The tracker does the rest."""
 
     pace = PATIENT
-    lapse_s: float = 8  # for which a piece is kept under something still that is no hand
+    lapse_s: float = 20  # for which a piece is kept under something still that is no hand
     inspects_all = False  # then a piece shows just in the frames in which `inspect` gives it
     is_surveying = False
 

@@ -4,20 +4,17 @@ import math
 from dataclasses import replace
 from typing import Literal
 
-import numpy as np
-
 from vision.camera.focus import is_sharper_than
-from vision.scene import SURE, Array, Piece
-from vision.track.looks import CALM_S, Look
+from vision.scene import SURE, Piece
+from vision.track.looks import Look
+from vision.track.places import Place
 from vision.track.reader import View
 from vision.track.readings import Thing, name_of, named_as, pooled
-from vision.track.regions import Squares
 
 State = Literal["arriving", "resting", "covered", "gone"]
 
 REST_S, RESTLESS_S = 0.09, 0.3  # for which its pose must hold: in a still place, and in one that stirs
 CUT_OFF_S = 0.6  # and at the edge of the picture
-TOUCHED = 0.04  # of a card; a fingertip is about this much
 ARRIVAL_S = 3  # from a change in its place to its first reading
 BEYOND_DOUBT = 0.98
 FIRST_READINGS, MOST_READINGS = 5, 9
@@ -27,7 +24,7 @@ DOUBT_S = 0.7  # between later readings of a doubtful piece
 class Track:
     def __init__(self, seen: Thing, view: View) -> None:
         self.state: State = "arriving"
-        self.piece, self.look = seen, Look(seen, view.picture, view.regions)
+        self.piece, self.look, self.place = seen, Look(seen, view.picture), Place(seen, view.regions)
         self.first_seen = self.last_seen = self.laid_at = self.read_at = view.t
         self.searched_at = self.noted_at = -math.inf
         self.missed_at: float | None = None  # since when it has been sought in vain, with nothing in the way
@@ -40,23 +37,13 @@ class Track:
         self.land(view)
 
     def _has_arrived(self, view: View) -> bool:
-        regions, squares = view.regions, self.squares(view)
+        regions, squares = view.regions, self.place.squares
         changed_at = regions.changed_at[squares].max(initial=-math.inf)
         has_changed = view.t - changed_at < ARRIVAL_S or regions.unread[squares].any()
-        return bool(has_changed and self.share_of(regions.known, view) > 0.7)
+        return bool(has_changed and self.place.share_of(regions.known) > 0.7)
 
     def land(self, view: View) -> None:
-        self.piece = replace(self.piece, landed=max(view.regions.began, self.stirred_at(view)))
-
-    def squares(self, view: View) -> Squares:
-        return self.look.squares(view.regions)
-
-    def stirred_at(self, view: View) -> float:
-        return float(view.regions.stirred_at[self.squares(view)].max(initial=-math.inf))
-
-    def share_of(self, mask: Array, view: View) -> float:
-        """How much of the piece lies within a map of the table."""
-        return np.count_nonzero(view.regions.sample(mask, self.look.inside)) / len(self.look.inside)
+        self.piece = replace(self.piece, landed=max(view.regions.began, self.place.stirred_at))
 
     # Its readings
 
@@ -134,25 +121,20 @@ class Track:
         """It lies where it did, though it looks different: in a shadow, or partly under a hand or a card."""
         self.read(seen, view)
         self.take(named_as(seen, self.piece))
-        self.look, self.laid_at = Look(self.piece, view.picture, view.regions), view.t
+        self.look, self.place = Look(self.piece, view.picture), Place(self.piece, view.regions)
+        self.laid_at = view.t
         self.show(view.t)
 
     def show(self, t: float) -> None:
         self.last_seen, self.missed_at, self.bare_at = t, None, None
         self.state = "arriving" if self.state == "arriving" else "resting"
 
-    def note_the_table(self, view: View) -> None:
-        self.noted_at = view.t
-        if view.t - self.stirred_at(view) > CALM_S:
-            self.look.note_the_table(view.regions, view.t)
-
     def is_held(self, view: View) -> bool:
-        """A card is mostly held by its edge."""
-        return bool(np.count_nonzero(view.regions.sample(view.hands.reaching, self.look.grip)) > 1)
+        return self.place.is_touched_by(view.hands.reaching)
 
     def has_held_its_pose(self, view: View) -> bool:
-        is_restless = self.share_of(view.regions.stirred_at > self.first_seen, view) > 0.2
+        is_restless = self.place.share_of(view.regions.stirred_at > self.first_seen) > 0.2
         needed_s = RESTLESS_S if is_restless and self.laid_at == self.first_seen else REST_S
-        if not self.look.is_framed(view.picture):  # a hand may hold it from beyond the picture
+        if not self.place.is_framed(view.picture):  # a hand may hold it from beyond the picture
             needed_s = CUT_OFF_S
         return self._hits >= 2 and self.last_seen == view.t and view.t - self.first_seen >= needed_s

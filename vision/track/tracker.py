@@ -11,7 +11,7 @@ import numpy as np
 from vision.pixels import Pyramid, grown
 from vision.read.corrections import NOTHING, Memory
 from vision.scene import SURE, Array, Die, Piece, Scene
-from vision.track.cards import Cards
+from vision.track.cards.reader import Cards
 from vision.track.conditions import Conditions
 from vision.track.dice import Dice
 from vision.track.glance import Glance
@@ -143,11 +143,11 @@ class Tracker:
         is_read = any(track.is_sure for track in showing) and len(showing) >= COPING * len(tracks)
         return bool(is_read and self._regions.unread.mean() < 1 - COPING and not self._conditions.is_blind)
 
-    def _covered(self, view: View) -> Array:
+    def _covered(self) -> Array:
         covered: Array = self._regions.unread | self._hands.squares | self._conditions.is_blind
         for track in self._tracks.all:
             if track.state != "resting" and isinstance(track.piece, Piece):
-                covered[track.squares(view)] = True
+                covered[track.place.squares] = True
         return covered
 
     def _seen(self, view: View) -> Scene:
@@ -160,7 +160,7 @@ class Tracker:
             view.t,
             (width, height),
             pieces,
-            self._regions.numbered(self._covered(view)),
+            self._regions.numbered(self._covered()),
             self._regions.square,
             conditions.light,
             conditions.glare,

@@ -5,15 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from vision.scene import SURE
-from vision.track.hands import RESTS_S
-from vision.track.looks import CALM_S
+from vision.track import absence
 from vision.track.reader import Kind, Reader, View
 from vision.track.readings import Thing, doubted, name_of, named_as
 from vision.track.schedule import Zone
-from vision.track.track import REST_S, RESTLESS_S, TOUCHED, State, Track
+from vision.track.track import State, Track
 
 BURIED_S = 0.4  # for which a piece is sought that another one now lies on
-RELIT_S = 2.5  # for which a place must look bare, if only its own light has changed
 UNREAD_S = 3  # for which a poor reading in a piece's place is taken for that piece
 RENAMED = 0.5  # so much of a piece must have changed, for one that looks like it to be read again
 FOCUSING = 0.72  # of the blur that is otherwise put up with
@@ -45,6 +43,9 @@ class Tracks:
     def new(self, kind: type[Kind], t: float) -> list[Kind]:
         return [track.piece for track in self.all if track.first_seen == t and isinstance(track.piece, kind)]
 
+    def present(self, kind: type[Kind]) -> list[Kind]:
+        return [track.piece for track in self._in("resting", "arriving") if isinstance(track.piece, kind)]
+
     def unchanged(self, kind: type[Kind], t: float) -> list[Kind]:
         tracks = (track for track in self._in("resting", "arriving") if track.laid_at < t)
         return [track.piece for track in tracks if isinstance(track.piece, kind)]
@@ -60,7 +61,7 @@ class Tracks:
         for track in self._in("resting", "covered"):
             if self._reader(track.piece).inspects_all:
                 continue
-            if track.state == "covered" or (has_stirred and track.stirred_at(view) == view.t):
+            if track.state == "covered" or (has_stirred and track.place.stirred_at == view.t):
                 self._compare(track, view)
             else:
                 track.last_seen = view.t
@@ -80,7 +81,7 @@ class Tracks:
                 track.show(view.t)
             elif not self._find_again(track, view):  # it has moved on, or a hand is over it
                 self.all.remove(track)
-                view.regions.owe(track.squares(view))
+                view.regions.owe(track.place.squares)
         for track in self._in("arriving", "resting"):
             if track.wants_reading(view.t, view.blur) and not self._reader(track.piece).inspects_all:
                 self._read(track, self._reread(track, view), view)
@@ -120,7 +121,7 @@ class Tracks:
     # Searching
 
     def search(self, view: View, zone: Zone) -> None:
-        inside = [track for track in self._in("resting", "covered") if zone.squares[track.squares(view)].any()]
+        inside = [track for track in self._in("resting", "covered") if zone.squares[track.place.squares].any()]
         for track in inside:
             self._check(track, view, zone)
         for reader in self._readers.values():
@@ -134,14 +135,13 @@ class Tracks:
         reader = self._reader(track.piece)
         if reader.inspects_all or track.searched_at == view.t:
             return
-        if track.state == "resting" and track.stirred_at(view) < view.t:
+        if track.state == "resting" and track.place.stirred_at < view.t:
             self._compare(track, view)
         if track.state == "covered":
             self._find_again(track, view)
             return
-        if not reader.is_told_by_look(track.piece) and (
-            zone.is_swept or track.share_of(view.regions.unread, view) > RENAMED
-        ):
+        is_due = zone.is_swept or track.place.share_of(view.regions.unread) > RENAMED
+        if is_due and not reader.is_told_by_look(track.piece):
             self._read(track, self._reread(track, view), view)
 
     def match(self, found: Sequence[Thing], view: View, are_proven: bool = False) -> None:
@@ -200,7 +200,9 @@ class Tracks:
         self._drop_the_refuted(view)
         # One in turn, since the light changes and neighbours come and go.
         if resting := self._in("resting"):
-            min(resting, key=lambda track: track.noted_at).note_the_table(view)
+            oldest = min(resting, key=lambda track: track.noted_at)
+            oldest.noted_at = view.t
+            oldest.place.note(view.t)
         for track in self._in("covered"):
             if track.state == "covered" and self._has_gone(track, view):
                 self._leave(track)
@@ -259,40 +261,22 @@ class Tracks:
                     self._leave(other)
 
     def _has_gone(self, track: Track, view: View) -> bool:
-        """Only when its place is seen without it."""
-        regions, t = view.regions, view.t
-        stirred_at = track.stirred_at(view)
-        if max(stirred_at, track.last_seen) >= track.searched_at and not regions.unread[track.squares(view)].any():
-            regions.owe(track.squares(view))
+        regions, place, t = view.regions, track.place, view.t
+        has_changed = max(place.stirred_at, track.last_seen) >= track.searched_at
+        if has_changed and not regions.unread[place.squares].any():
+            regions.owe(place.squares)
         if track.missed_at is None:
             return False
-        if track.share_of(view.hands.alive, view) > TOUCHED or not track.look.is_in_view(view.picture, regions):
-            track.missed_at, track.bare_at = t, None
-            return False
-        if track.share_of(regions.stirring, view) < 0.5 and track.look.is_bare(regions):
-            track.bare_at = t if track.bare_at is None else track.bare_at
-            return self._has_stayed_bare(track, view)
+        is_in_view = absence.is_in_plain_view(track, view)
+        if is_in_view and absence.looks_bare(track, view):
+            return absence.has_stayed_bare(track, view, self._reader(track.piece))
         track.bare_at = None
-        if track.share_of(view.hands.all, view) > TOUCHED:
+        if not is_in_view or absence.is_under_a_still_hand(track, view):
             track.missed_at = t
             return False
-        if not self._is_overlaid(track):
-            return t - max(track.missed_at, stirred_at) > self._reader(track.piece).lapse_s
-        return not self._find_again(track, view) and t - track.missed_at > BURIED_S
-
-    def _has_stayed_bare(self, track: Track, view: View) -> bool:
-        regions, t = view.regions, view.t
-        is_calm = track.share_of(t - regions.stirred_at < CALM_S / 2, view) < 0.2
-        is_lit_alike = track.look.is_lit_alike(regions)
-        if t - (track.bare_at or t) < (RELIT_S if not is_lit_alike else REST_S if is_calm else RESTLESS_S):
-            return False
-        # What looks like a hand, but has lain still for long, is skin-coloured wood.
-        if t - track.stirred_at(view) < RESTS_S and self._reader(track.piece).is_concealed(
-            view, track.piece, track.look.inside
-        ):
-            track.bare_at = t
-            return False
-        return True
+        if self._is_overlaid(track):
+            return not self._find_again(track, view) and t - track.missed_at > BURIED_S
+        return t - max(track.missed_at, place.stirred_at) > self._reader(track.piece).lapse_s
 
     def _is_overlaid(self, track: Track) -> bool:
         others = (other.piece for other in self._in("resting") if type(other.piece) is type(track.piece))

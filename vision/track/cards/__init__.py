@@ -1,0 +1,1 @@
+"""Playing cards, and cards that are known by their pictures."""

@@ -1,0 +1,144 @@
+"""Reads cards for the tracker, and knows when two readings are of one card."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+
+from vision.pixels import grown
+from vision.read.cards import assemble
+from vision.read.indices import BEYOND_DOUBT, distinct, guess_indices, read_indices, read_twice
+from vision.read.outlines import DICE_ACROSS, find_outlines
+from vision.read.photos import OUTLINER_WIDTHS, largest_zoom, zooms_from
+from vision.scene import SURE, Die, Piece
+from vision.track.cards.search import IN_PLACE, Search, has_mark, is_a_card
+from vision.track.cards.size import Size, knows_the_deck
+from vision.track.reader import Reader, View
+from vision.track.schedule import Zone
+from vision.track.survey import Survey
+
+MOST_BLUR = 0.13  # in steps from rank to suit
+SURVEYED = 600_000  # pixels in each frame
+SEEK_S, SEEK_SQUARES = 0.4, 12  # while their size is not known, cards are sought this often after so large a change
+RESIZED = 1.2  # by so much the cards must differ from what was presumed, for the table to be read again
+SIZES = 1.7  # by which cards on one table may differ
+# In card widths:
+USUAL_STEP = 0.15
+SAME_OUTLINE, SAME_NAME = 0.45, 0.6  # between two readings of one card
+SAME_CORNER, SAME_INDEX, UNMOVED = 0.25, 0.08, 0.035  # between two readings of one index
+TWINS = 0.3  # two equal cards lie further apart, if both can be read
+
+
+def _nearest_marks(piece: Piece, seen: Piece) -> float:
+    return min((abs(old - new) for old in piece.marks for new in seen.marks), default=math.inf) / piece.width
+
+
+class Cards(Reader[Piece]):
+    def __init__(self) -> None:
+        self._size = Size()
+        self._search = Search(self._size)
+        self._survey: Survey | None = None
+        self._shown = cycle(OUTLINER_WIDTHS)
+
+    def survey(self, view: View) -> Sequence[Piece]:
+        if not knows_the_deck(view):
+            return ()
+        image = view.picture.image
+        self._survey = self._survey or Survey(view, zooms_from(image, largest_zoom(image)), guess_indices, SURVEYED)
+        guesses = self._survey.advance(view)
+        self.is_surveying = not self._survey.is_over
+        if not guesses:
+            return ()
+        self._size.note(view)
+        plain = [card for card in view.lying.present(Piece) if card.confidence >= BEYOND_DOUBT]
+        new = [guess for guess in guesses if not any(has_mark(card, guess[0]) for card in plain)]
+        return self._size.cards_of(view, read_twice(view.picture, new, view.memory))
+
+    def search(self, view: View, zone: Zone) -> Sequence[Piece]:
+        size = self._size
+        size.note(view)
+        large = size.seek(view) if size.sought_at == -math.inf else []
+        cards = self._search.cards(view, zone)
+        if self._may_be_larger(view, zone, cards):
+            presumed, large = size.width, size.seek(view)
+            if not 1 / RESIZED < size.width / presumed < RESIZED:
+                view.regions.owe()
+        # Nameless outlines show around a card that peeps out from under another.
+        named = [card for card in view.lying.present(Piece) if card.card]
+        cards = [c for c in cards if c.card or all(abs(c.at - other.at) > SAME_OUTLINE * c.width for other in named)]
+        return large + [card for card in cards if not any(self.is_same(other, card) for other in large)]
+
+    def _may_be_larger(self, view: View, zone: Zone, found: list[Piece]) -> bool:
+        """Whether something has come that is no hand, and no card of the size presumed."""
+        if self._size.is_known or view.t - self._size.sought_at <= SEEK_S or not zone.is_still:
+            return False
+        has_changed = view.t - view.regions.stirred_at[zone.squares].max() < 1
+        is_large = np.count_nonzero(zone.squares & ~grown(view.hands.squares, 2)) > SEEK_SQUARES
+        return bool(has_changed and is_large and all(card.confidence < SURE for card in found))
+
+    def reread(self, view: View, piece: Piece) -> Piece | None:
+        if piece.guesses:
+            return self._reread_indices(view, piece)
+        if piece.card and view.memory.prints:
+            return view.memory.prints.again(view.picture, piece)
+        reach = piece.length * (1 + 1j)
+        part, origin = view.picture.part(piece.at - reach, piece.at + reach)
+        # In another size each time, since a pattern passes for a card in few of them.
+        found = find_outlines(part, self._size.width, next(self._shown))
+        outlines = (outline.shifted(origin) for outline in found.pieces if is_a_card(outline, found))
+        return next((outline for outline in outlines if self.is_same(piece, outline)), None)
+
+    @staticmethod
+    def _reread_indices(view: View, piece: Piece) -> Piece | None:
+        first, *others = piece.guesses
+        indices = read_indices(view.picture, [first], view.memory)
+        if indices[0].chance < BEYOND_DOUBT or piece.confidence < BEYOND_DOUBT:
+            indices += read_indices(view.picture, others, view.memory)
+        anchored = [replace(index, centre=piece.at) for index in distinct(indices)]
+        if not (seen := max(assemble(anchored, []), key=lambda card: card.confidence, default=None)):
+            return None
+        shift = min((seen.marks[0] - mark for mark in piece.marks), key=abs)
+        moved = piece.shifted(shift) if abs(shift) > UNMOVED * piece.width else piece
+        return replace(moved, readings=seen.readings, glimpses=seen.glimpses)
+
+    def most_blur(self, piece: Piece) -> float:
+        return MOST_BLUR * (abs(piece.guesses[0][1]) if piece.guesses else USUAL_STEP * piece.width)
+
+    def is_told_by_look(self, piece: Piece) -> bool:
+        return bool(piece.card) and not piece.guesses  # a print is too slow to read again for less cause
+
+    def is_same(self, piece: Piece, seen: Piece) -> bool:
+        apart = abs(piece.at - seen.at) / piece.width
+        if not (piece.card or seen.card):  # in poor light, a back may be taken for a face
+            return apart < SAME_OUTLINE
+        if not (piece.card and seen.card):
+            return piece.face_up == seen.face_up and apart < SAME_OUTLINE
+        shares_an_index = bool(piece.guesses) and _nearest_marks(piece, seen) < SAME_INDEX
+        return shares_an_index or apart < (SAME_NAME if piece.card == seen.card else IN_PLACE / 2)
+
+    def has_moved(self, piece: Piece, seen: Piece) -> bool:
+        if piece.face_up != seen.face_up:  # it has been turned over
+            return True
+        if piece.guesses and (apart := _nearest_marks(piece, seen)) < SAME_CORNER:
+            return apart > UNMOVED
+        return abs(piece.at - seen.at) > IN_PLACE * piece.width or abs((piece.axis / seen.axis).imag) > 0.2
+
+    def may_have_become(self, piece: Piece, seen: Piece, unseen_s: float) -> bool:
+        if piece.card or seen.card:  # a deck has each card once
+            return piece.card == seen.card and (seen.confidence >= SURE or self.is_same(piece, seen))
+        return self.is_same(piece, seen)
+
+    def refutes(self, view: View, piece: Piece) -> bool:
+        """A die or a court card's picture can pass for a back, and a card's second corner for another card."""
+        dice = (die for die in view.lying.showing(Die) if piece.holds(die.at))
+        if not piece.card and any(piece.width < DICE_ACROSS * abs(die.edge) for die in dice):
+            return True
+        sure = (card for card in view.lying.showing(Piece) if card.confidence >= SURE)
+        if piece.confidence < SURE and self._size.is_known and not 1 / SIZES < piece.width / self._size.width < SIZES:
+            return True
+        if piece.confidence < SURE:
+            return any(abs(card.at - piece.at) < SAME_CORNER * card.width or self.is_same(card, piece) for card in sure)
+        twins = (card for card in sure if card.card == piece.card and card.id < piece.id)
+        return any(abs(card.at - piece.at) < TWINS * card.width for card in twins)
