@@ -91,6 +91,19 @@ def stacks(pieces: Sequence[Piece]) -> list[Piece]:
     return kept
 
 
+def _gaps(line: Sequence[Piece]) -> list[float]:
+    """From centre to centre, in card widths."""
+    return [2 * abs(a.at - b.at) / (a.width + b.width) for a, b in pairwise(line)]
+
+
+def untidiness_of(line: Sequence[Piece]) -> float:
+    span = line[-1].at - line[0].at
+    heading = span / abs(span)
+    astray = max(abs(((piece.at - line[0].at) / heading).imag) / piece.length for piece in line)
+    askew = pstdev(abs((piece.axis / heading).real) for piece in line)
+    return pstdev(_gaps(line)) + astray + askew
+
+
 def runs(pieces: Sequence[Piece], count: int) -> Iterator[tuple[float, list[Piece]]]:
     """Each run of exactly `count` cards in a line, with how untidy it is."""
     for first, last in combinations(pieces, 2):
@@ -100,11 +113,9 @@ def runs(pieces: Sequence[Piece], count: int) -> Iterator[tuple[float, list[Piec
         near = sorted((p for p in placed if -0.01 < p[0] < 1.01 and p[1] < 0.45), key=lambda p: p[0])
         if len(near) == count:
             line = [piece for _, _, piece in near]
-            gaps = [2 * abs(a.at - b.at) / (a.width + b.width) for a, b in pairwise(line)]
+            gaps = _gaps(line)
             if max(gaps) < min(3.6, 2 * median(gaps)):
-                heading = span / abs(span)
-                askew = pstdev(abs((piece.axis / heading).real) for piece in line)
-                yield pstdev(gaps) + max(astray for _, astray, _ in near) + askew, line
+                yield untidiness_of(line), line
 
 
 def unseen_card(pieces: Sequence[Piece], count: int, scene: Scene) -> list[Piece]:

@@ -14,7 +14,8 @@ from vision.track.regions import DOTS, Regions
 
 EDGES, PATCH = (3, 4), 24  # the focus is judged at the clearest edge in each of so many parts of the picture
 EDGES_S = 0.5  # they are sought anew this often
-FOCUS_S = 1
+FOCUS_S, FORGOTTEN_S = 1, 10  # for which a camera may be settling at first, and is expected back in focus
+SHARP = 0.85  # pixels. Differences below this are the pieces' own, and not the camera's
 BLIND = 0.06  # light
 # What is too much to see by: blur and a frame's jump as shares of the picture's side; the rest as shares of the light.
 BLURRED, SHAKING, FLICKER, DARK, GLARE = 2 / 1920, 0.012, 0.25, 0.15, 0.15
@@ -23,7 +24,7 @@ TROUBLE_S, TROUBLE_SHARE = 3, 0.6  # it is told once it has filled so much of so
 
 class Conditions:
     def __init__(self, t: float) -> None:
-        self._began = t
+        self._began = self._sharpest_at = t
         self.light, self.glare, self.blur = 1.0, 0.0, 0.0
         self.is_brighter = False  # than it has ever been, by far
         self.troubles: tuple[Trouble, ...] = ()
@@ -50,7 +51,7 @@ class Conditions:
         if t - self._edges_at > EDGES_S or not self.blur or is_sharper_than(blur_before, self.blur):
             self._edges, self._edges_at = _clearest_edges(regions), t  # a hand may lie over the old ones
             self.blur = _blur(picture, self._edges)
-        self._note_the_best()
+        self._note_the_best(t)
         side = max(picture.image.shape)
         middle = complex(*picture.image.shape[1::-1]) / 2
         present: dict[Trouble, bool] = {
@@ -63,12 +64,12 @@ class Conditions:
         self._motion = picture.motion
         self._present = {trouble for trouble in present if present[trouble]}
 
-    def _note_the_best(self) -> None:
+    def _note_the_best(self, t: float) -> None:
         self.is_brighter = 0 < self._most_light < self.light / 2
         if self.is_brighter or not self._most_light:
             self._most_light = max(self.light, BLIND / 2)
-        if is_sharper_than(self.blur, self._least_blur):
-            self._least_blur = self.blur
+        if self.blur and (self.blur <= self._least_blur or t - self._sharpest_at > FORGOTTEN_S):
+            self._least_blur, self._sharpest_at = self.blur, t
 
     def _flicker(self, levels: Array) -> float:
         """How much the light of whole rows has changed since the last frame."""
@@ -111,4 +112,5 @@ def _blur(picture: Pyramid, edges: list[complex]) -> float:
         at = picture.motion(edge) - PATCH * (0.5 + 0.5j)
         top, left = min(max(0, int(at.imag)), last_top), min(max(0, int(at.real)), last_left)
         patches.append(picture.image[top : top + PATCH, left : left + PATCH, 1])
-    return spread(np.stack(patches))
+    blur = spread(np.stack(patches))
+    return blur and max(SHARP, blur)

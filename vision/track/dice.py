@@ -10,12 +10,12 @@ from vision.scene import SURE, Array, Die, Guess, Piece
 from vision.track.hands import is_under_a_hand
 from vision.track.reader import Reader, View
 from vision.track.schedule import QUICK, Zone
-from vision.track.survey import Survey
+from vision.track.survey import Survey, likeliest
 
 USUAL_EDGE = 0.28  # in card widths
 SIZES = 0.7, 1.45  # of a die, against one of a known make. The top of a stack is nearer the camera
 NUDGE, NUDGE_S = 1.5, 0.7  # edges that a die may slide, if it is out of sight for no longer, and be the same
-SURVEYED = 350_000  # pixels in each frame
+SURVEYED, MOST_GUESSES = 350_000, 30  # pixels in each frame, and dice that are read at the end
 SHARP = 1.4  # pixels of blur
 MOST_BLUR = 0.07  # in edges
 
@@ -43,7 +43,7 @@ class Dice(Reader[Die]):
         zooms = zooms_from(image, largest_zoom(image) / 2**0.5)
         self._survey = self._survey or Survey(view, zooms, guess_dice, SURVEYED)
         guesses, self.is_surveying = self._survey.advance(view), not self._survey.is_over
-        return self.read(view, _unknown(guesses, view.lying.present(Die)))
+        return self.read(view, likeliest(_unknown(guesses, view.lying.present(Die)), MOST_GUESSES))
 
     def _cards(self, view: View) -> list[Piece]:
         return [] if self.edge else [card for card in view.lying.showing(Piece) if card.confidence >= SURE]

@@ -13,7 +13,7 @@ from vision.track import light
 
 COLUMNS = 80  # squares along the picture's long side
 DOTS = 4  # pixels of the thumbnail across a square
-CHANGE = 0.08 / light.STEP  # of a dot, in a picture without noise
+CHANGE, NOISE = 0.025 / light.STEP, 1.8  # a square must differ by so much, and so many times as much as most do
 SLACK = 0.35  # of an edge's step, since no two frames lie alike to a fraction of a dot
 STILL_S = 0.05
 
@@ -50,6 +50,7 @@ class Regions:
         middle = self.corner + complex(*size) * dot / 2 - 0.5 - 0.5j
         self.thumbnail = cv2.GaussianBlur(picture.cut(middle, dot, size), (3, 3), 0)
         self.levels = light.levels(self.thumbnail)
+        self.colours = self.levels[DOTS // 2 :: DOTS, DOTS // 2 :: DOTS]  # of each square
         spots = self.levels[::13, ::13].reshape(-1, 3)
         self.usual_level = np.sort(spots, 0, "stable")[len(spots) // 2].astype(np.float32)
         self._now = light.detail(self.levels, 7)
@@ -78,21 +79,20 @@ class Regions:
         """A slow slide stirs a square too, since each is compared with how it looked when it last stirred."""
         self._look(picture)
         self._t, steps = t, _steps(self._now)
-        noise = cv2.absdiff(self._now[::11, ::11], self._as_stirred[::11, ::11]).reshape(-1, 3)
-        least = max(CHANGE, 5 * int(np.sort(noise, 0, "stable")[len(noise) // 2].max()))
-        stirred = self._differs(self._as_stirred, steps, least)
+        stirred = self._differs(self._as_stirred, steps)
         self.stirred_at[stirred] = t
         self.stirring = t - self.stirred_at < STILL_S
         self._keep(self._as_stirred, stirred)
         self.due_since[~self.unread] = t
-        self.unlike = self._differs(self._as_read, steps, least)
+        self.unlike = self._differs(self._as_read, steps)
 
-    def _differs(self, before: Array, steps: Array, least: float) -> Array:
-        leeway = cv2.convertScaleAbs(cv2.min(steps, _steps(before)), alpha=SLACK, beta=least)
-        excess = cv2.subtract(cv2.absdiff(self._now, before), leeway)
-        alike = cv2.inRange(excess, np.zeros(3), np.zeros(3))
-        share = cv2.resize(alike, self.grid[::-1], interpolation=cv2.INTER_AREA)
-        differs: Array = (share < 255 * (1 - 1.5 / DOTS**2)) & self._framed
+    def _differs(self, before: Array, steps: Array) -> Array:
+        slack = cv2.convertScaleAbs(cv2.min(steps, _steps(before)), alpha=SLACK)
+        excess = cv2.subtract(cv2.absdiff(self._now, before), slack)
+        blue, green, red = cv2.split(cv2.resize(excess, self.grid[::-1], interpolation=cv2.INTER_AREA))
+        change = cv2.max(cv2.max(blue, green), red)
+        noise = float(np.sort(change[::3, ::3], None, "stable")[change[::3, ::3].size // 2])
+        differs: Array = (change > CHANGE + NOISE * noise) & self._framed
         return differs
 
     def _keep(self, before: Array, squares: Array) -> None:

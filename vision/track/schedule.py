@@ -90,7 +90,9 @@ class Schedule:
             restless |= self._arms(unread, t)
             # What is merely owed has not changed, and must not hold up what has.
             changed = unread & grown(regions.unlike)
-            zones = self._calm(changed & ~restless, hands, t) or self._calm(unread & ~changed & ~restless, hands, t)
+            zones = self._calm(changed & ~restless, hands, t)
+            if sum(np.count_nonzero(zone.squares) for zone in zones) < RIM / 5:
+                zones += self._calm(unread & ~changed & ~restless, hands, t)
             zones += self._restless(unread & restless, hands, t, bool(zones))
         self._read_at = t if zones else self._read_at
         if np.count_nonzero(regions.stirring & ~hands) > RIM / 5:

@@ -18,6 +18,11 @@ def _bands(view: View, zooms: list[float], most_pixels: int) -> Iterator[tuple[f
         yield from ((zoom, height * n / count, height * (n + 1) / count) for n in range(count))
 
 
+def likeliest(guesses: list[Guess], count: int) -> list[Guess]:
+    """A patterned cloth gives hundreds."""
+    return sorted(guesses, key=lambda guess: -guess[2])[:count]
+
+
 class Survey:
     """`guess` is a finder, which is shown about `most_pixels` in each frame."""
 

@@ -86,7 +86,7 @@ class Track:
     def read(self, seen: Thing | None, view: View) -> None:
         """Poor light gives doubt rather than error, so only a sure reading counts against a settled track."""
         self.may_be_swapped, t = False, view.t
-        if is_sharper_than(self._blur, view.blur) and self._hits >= 2:
+        if view.is_focusing and is_sharper_than(self._blur, view.blur) and self._hits >= 2:
             self.read_at = t
             return
         if is_sharper_than(view.blur, self._blur):  # of what was read through the blur, one vote is left

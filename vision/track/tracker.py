@@ -127,7 +127,7 @@ class Tracker:
 
     def _idle_hands(self, view: View) -> Array:
         """Their squares, but for those of a piece that may be let go at any moment."""
-        hands = grown(self._hands.squares)
+        hands = grown(self._hands.unmoved)
         for track in self._tracks.all:
             if track.state == "arriving":
                 along, across = track.piece.sides
@@ -144,7 +144,7 @@ class Tracker:
         return bool(is_read and self._regions.unread.mean() < 1 - COPING and not self._conditions.is_blind)
 
     def _covered(self) -> Array:
-        covered: Array = self._regions.unread | self._hands.squares | self._conditions.is_blind
+        covered: Array = self._regions.unlike | self._hands.squares | self._conditions.is_blind
         for track in self._tracks.all:
             if track.state != "resting" and isinstance(track.piece, Piece):
                 covered[track.place.squares] = True

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from companion.follow.gate import UNREAD, Sighted
-from companion.follow.rows import Landmarks, Tally, all_pieces, unseen_card
+from companion.follow.rows import AS_LIKELY, Landmarks, Tally, all_pieces, unseen_card, untidiness_of
 from companion.follow.vigil import Vigil
 from companion.games.defuse import moves as m
 from companion.games.defuse.layout import CODE_RANKS
@@ -175,12 +175,20 @@ class Sightings:
         in_doubt = not self.in_place or (tally.bare and not tally.steady)
         # The fuse could pass for a wire that is out of sight, so once play has begun a search needs cause.
         rows = self._find_rows(bomb, tally) if in_doubt or bomb.dealt is None else []
+        if not rows and not (bomb.turns or bomb.kings):
+            rows = self._tidier_rows(bomb, tally)
         if rows:
             self.row, self.in_place, self.crowded = rows[0], True, len(rows) > 1
         if self.row and self.in_place:
             self.row = self.row.nudged(scene)
         if rows or (self.in_place and tally.certain):
             self._landmarks.note(scene)
+
+    def _tidier_rows(self, bomb: Bomb, tally: Tally) -> list[Row]:
+        """A wire may have been overlooked at first, or a pattern taken for one."""
+        to_beat = untidiness_of(self.row.wires) - AS_LIKELY if self.row else 0
+        rows = self._find_rows(bomb, tally) if to_beat > AS_LIKELY else []
+        return [row for row in rows if untidiness_of(row.wires) < to_beat]
 
     def _find_rows(self, bomb: Bomb, tally: Tally) -> list[Row]:
         # When all has moved, the hidden pieces are not where they last showed.
@@ -193,7 +201,7 @@ class Sightings:
             replace(piece, face_up=False) for piece in pieces if not piece.card
         )  # a dim one passes for a face
         if bomb.dealt is None and bomb.wire == 1:
-            pieces = backs
+            pieces = (*backs, *tools)  # the first cut may have been quicker than the camera
         marks = CODE_CARDS | {verdict.card for verdict in bomb.verdicts if verdict.card and verdict.result == "cut"}
         rows = find_rows(pieces, count, bomb.wire - 1, tools, marks, bomb.flipped)
         if not rows and (bomb.dealt is None or tally.jolted):  # a hand may have rested on one of them all along

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle
+from itertools import combinations, cycle
 
 import numpy as np
 
@@ -17,10 +17,10 @@ from vision.track.cards.search import IN_PLACE, Search, has_mark, is_a_card
 from vision.track.cards.size import Size, knows_the_deck
 from vision.track.reader import Reader, View
 from vision.track.schedule import Zone
-from vision.track.survey import Survey
+from vision.track.survey import Survey, likeliest
 
 MOST_BLUR = 0.13  # in steps from rank to suit
-SURVEYED = 600_000  # pixels in each frame
+SURVEYED, MOST_GUESSES = 600_000, 80  # pixels in each frame, and indices that are read at the end
 SEEK_S, SEEK_SQUARES = 0.4, 12  # while their size is not known, cards are sought this often after so large a change
 RESIZED = 1.2  # by so much the cards must differ from what was presumed, for the table to be read again
 SIZES = 1.7  # by which cards on one table may differ
@@ -28,11 +28,26 @@ SIZES = 1.7  # by which cards on one table may differ
 USUAL_STEP = 0.15
 SAME_OUTLINE, SAME_NAME = 0.45, 0.6  # between two readings of one card
 SAME_CORNER, SAME_INDEX, UNMOVED = 0.25, 0.08, 0.035  # between two readings of one index
+BRIDGE = 1.0
 TWINS = 0.3  # two equal cards lie further apart, if both can be read
 
 
 def _nearest_marks(piece: Piece, seen: Piece) -> float:
     return min((abs(old - new) for old in piece.marks for new in seen.marks), default=math.inf) / piece.width
+
+
+def _is_a_corner_of(seen: Piece, card: Piece) -> bool:
+    """On a deck with four indices, a corner can mistake which side of it the card is on."""
+    if abs(seen.at - card.at) < SAME_NAME * card.width:
+        return False
+    offsets = ((mark - card.at) / card.axis for mark in seen.marks)
+    return any(0.27 < abs(z.real) / card.length < 0.5 and 0.3 < abs(z.imag) / card.width < 0.5 for z in offsets)
+
+
+def _bridges_a_gap(back: Piece, cards: list[Piece], width: float) -> bool:
+    """The pattern between two cards can pass for a back, which would lie on both."""
+    offsets = [card.at - back.at for card in cards if card.id < back.id and abs(card.at - back.at) < BRIDGE * width]
+    return any((one * other.conjugate()).real < -((BRIDGE * width / 2) ** 2) for one, other in combinations(offsets, 2))
 
 
 class Cards(Reader[Piece]):
@@ -54,7 +69,7 @@ class Cards(Reader[Piece]):
         self._size.note(view)
         plain = [card for card in view.lying.present(Piece) if card.confidence >= BEYOND_DOUBT]
         new = [guess for guess in guesses if not any(has_mark(card, guess[0]) for card in plain)]
-        return self._size.cards_of(view, read_twice(view.picture, new, view.memory))
+        return self._size.cards_of(view, read_twice(view.picture, likeliest(new, MOST_GUESSES), view.memory))
 
     def search(self, view: View, zone: Zone) -> Sequence[Piece]:
         size = self._size
@@ -116,11 +131,15 @@ class Cards(Reader[Piece]):
         if not (piece.card and seen.card):
             return piece.face_up == seen.face_up and apart < SAME_OUTLINE
         shares_an_index = bool(piece.guesses) and _nearest_marks(piece, seen) < SAME_INDEX
-        return shares_an_index or apart < (SAME_NAME if piece.card == seen.card else IN_PLACE / 2)
+        if piece.card != seen.card:
+            return shares_an_index or apart < IN_PLACE / 2
+        return shares_an_index or apart < SAME_NAME or _is_a_corner_of(seen, piece)
 
     def has_moved(self, piece: Piece, seen: Piece) -> bool:
         if piece.face_up != seen.face_up:  # it has been turned over
             return True
+        if _is_a_corner_of(seen, piece):
+            return False
         if piece.guesses and (apart := _nearest_marks(piece, seen)) < SAME_CORNER:
             return apart > UNMOVED
         return abs(piece.at - seen.at) > IN_PLACE * piece.width or abs((piece.axis / seen.axis).imag) > 0.2
@@ -135,10 +154,12 @@ class Cards(Reader[Piece]):
         dice = (die for die in view.lying.showing(Die) if piece.holds(die.at))
         if not piece.card and any(piece.width < DICE_ACROSS * abs(die.edge) for die in dice):
             return True
+        if not piece.face_up and _bridges_a_gap(piece, view.lying.showing(Piece), self._size.width):
+            return True
         sure = (card for card in view.lying.showing(Piece) if card.confidence >= SURE)
         if piece.confidence < SURE and self._size.is_known and not 1 / SIZES < piece.width / self._size.width < SIZES:
             return True
         if piece.confidence < SURE:
             return any(abs(card.at - piece.at) < SAME_CORNER * card.width or self.is_same(card, piece) for card in sure)
         twins = (card for card in sure if card.card == piece.card and card.id < piece.id)
-        return any(abs(card.at - piece.at) < TWINS * card.width for card in twins)
+        return any(abs(card.at - piece.at) < TWINS * card.width or _is_a_corner_of(piece, card) for card in twins)
