@@ -11,6 +11,7 @@ from vision.render.layout import Card
 
 DISTURBANCES = "hands", "nudge", "bump", "dim", "at_once", "peek", "late_draws"
 HABITS = "resting", "fidgeting", "hovering", "sliding"  # more disturbances, all by hands
+MOST_IN_VIEW = 13  # cards of the open hands
 LENGTH = 170  # of a card
 
 
@@ -184,7 +185,8 @@ def random_bomb(seed, level=4, disturbances=()):
                 acts[name]()
         suit = players.code[players.wire - 1]
         right = [card for card in players.hands.values() if card[-1] == suit]
-        waits = (not right and rng.random() < 0.7) or turn == 2
+        has_room = len(players.hands) + owed < MOST_IN_VIEW
+        waits = ((not right and rng.random() < 0.7) or turn == 2) and has_room
         card = rng.choice(right if right and rng.random() < 0.8 else list(players.hands.values()))
         for _ in range(owed if waits or owed > 1 else 0):
             players.draw()

@@ -15,8 +15,9 @@ from vision.pixels import Pyramid, grown
 from vision.scene import Array
 from vision.track.regions import Regions
 
-FLECK = 3  # so few changed squares may be noise
+FLECK, STIR = 12, 6  # so few changed squares may be noise or a shadow's edge; more that stir are a movement
 HAND_S = 1  # more, for a patch that was all hand when it was last read
+CARD = 40  # squares. A patch of this size goes before smaller ones that have waited a little longer
 CROWDED = 300  # squares that stir: more than one arm
 MOST_SQUARES, RIM = 600, 100  # read in one frame; a zone's rim counts as so many
 SWEEP_S, SWEEP = 0.7, (3, 6)  # one part of so many is read this often, whether it has changed or not
@@ -105,7 +106,7 @@ class Schedule:
         regions = self._regions
         count, labels = cv2.connectedComponents(grown(unread | regions.stirring).view(np.uint8))
         patches: Array = labels
-        is_moving = np.bincount(patches[regions.stirring], minlength=count) > 2 * FLECK
+        is_moving = np.bincount(patches[regions.stirring], minlength=count) > STIR
         arms: Array = is_moving[patches] & (t - regions.stirred_at < self._pace.arm)
         return arms
 
@@ -122,7 +123,9 @@ class Schedule:
                 ready.append((late, patch))
         zones: list[Zone] = []
         budget = MOST_SQUARES
-        for late, patch in sorted(ready, key=lambda found: -found[0]):
+        for late, patch in sorted(
+            ready, key=lambda found: -found[0] - min(np.count_nonzero(found[1] & ~hands), CARD) / RIM
+        ):
             if zones and (late < self._pace.overdue or budget < 2 * RIM):
                 break
             patch = self._cut_down(patch, budget)

@@ -9,7 +9,7 @@ from vision.scene import SURE, Piece
 from vision.track.looks import Look
 from vision.track.places import Place
 from vision.track.reader import View
-from vision.track.readings import Thing, name_of, named_as, pooled
+from vision.track.readings import DOUBTED, Thing, name_of, named_as, pooled
 
 State = Literal["arriving", "resting", "covered", "gone"]
 
@@ -89,7 +89,9 @@ class Track:
         if view.is_focusing and is_sharper_than(self._blur, view.blur) and self._hits >= 2:
             self.read_at = t
             return
-        if is_sharper_than(view.blur, self._blur):  # of what was read through the blur, one vote is left
+        was_doubted = any(was and was.confidence == DOUBTED for was in self._readings[-1:])
+        is_clear = was_doubted and seen is not None and seen.confidence >= SURE
+        if is_clear or is_sharper_than(view.blur, self._blur):  # of what was read through the blur, one vote is left
             self._blur, self._is_settled, self.read_at = view.blur, False, -math.inf
             self._readings = [seen or self.piece]
         is_agreed = self._is_settled and not (seen and self.is_contradicted_by(seen))

@@ -14,6 +14,7 @@ from vision.track.track import State, Track
 BURIED_S = 0.4  # for which a piece is sought that another one now lies on
 UNREAD_S = 3  # for which a poor reading in a piece's place is taken for that piece
 RENAMED = 0.5  # so much of a piece must have changed, for one that looks like it to be read again
+IN_FOCUS = 1.15  # pixels of blur. So little is never blamed, however small the piece
 FOCUSING = 0.72  # of the blur that is otherwise put up with
 FOCUS_S = 2  # for which a new piece waits for a camera that is hunting for focus
 REMEMBERED = 80  # tracks that have gone, in case they are seen again
@@ -96,7 +97,8 @@ class Tracks:
         return doubted(seen) if self._is_blurred(seen, view) else seen
 
     def _is_blurred(self, thing: Thing, view: View) -> bool:
-        return view.blur > self._reader(thing).most_blur(thing) * (FOCUSING if view.is_focusing else 1)
+        most_blur = self._reader(thing).most_blur(thing) * (FOCUSING if view.is_focusing else 1)
+        return view.blur > max(most_blur, IN_FOCUS)
 
     def _read(self, track: Track, seen: Thing | None, view: View) -> None:
         was = track.is_sure, name_of(track.piece)

@@ -58,7 +58,8 @@ def _guess(referee: Referee) -> m.Move | None:
         return m.Begin() if found["wires"] and (found["hands"] >= bomb.setup.dealt or found["underway"]) else None
     if question := referee.question:
         likeliest: m.Move = question.answers[0]
-        if question.about == "last_wait" or isinstance(likeliest, m.Deal | m.Draw):
+        is_read = not question.piece or question.piece.card  # a nameless outline is likelier a sleeve than the joker
+        if question.about == "last_wait" or (is_read and isinstance(likeliest, m.Deal | m.Draw)):
             return likeliest
     return m.PlayOn() if bomb.halted else m.KeepCode() if bomb.dispute else None
 

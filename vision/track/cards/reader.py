@@ -132,7 +132,8 @@ class Cards(Reader[Piece]):
             return piece.face_up == seen.face_up and apart < SAME_OUTLINE
         shares_an_index = bool(piece.guesses) and _nearest_marks(piece, seen) < SAME_INDEX
         if piece.card != seen.card:
-            return shares_an_index or apart < IN_PLACE / 2
+            is_a_poor_reading = seen.confidence < SURE <= piece.confidence
+            return shares_an_index or apart < (SAME_CORNER if is_a_poor_reading else IN_PLACE / 2)
         return shares_an_index or apart < SAME_NAME or _is_a_corner_of(seen, piece)
 
     def has_moved(self, piece: Piece, seen: Piece) -> bool:
