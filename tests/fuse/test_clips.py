@@ -76,12 +76,13 @@ def test_no_card_goes_and_no_die_comes_with(table, change):
     )
 
 
-def test_a_printed_numeral_that_was_taken_for_a_die_is_dropped_once_its_card_is_found():
+def test_a_printed_numeral_that_was_taken_for_a_die_is_dropped_once_its_card_is_found(monkeypatch):
+    monkeypatch.setattr("vision.read.dice.WARINESS", -4)  # or it is not taken for one
     game = Game(7001, 1, until=0)
     frame = Camera(game, 7001).frame(0)
     deck, late = prints.coded(game.bombs), SimpleNamespace(find=lambda *_: [])
     tracker = Tracker(sought=lambda: late)
     *_, before = (tracker.look(frame, look / 10) for look in range(8))
     late.find = deck.find
-    *_, after = (tracker.look(cv2.convertScaleAbs(frame, alpha=0.65), 1 + look / 10) for look in range(10))
+    *_, after = (tracker.look(frame, 1 + look) for look in range(25))  # until the sweep has been all over
     assert len(before.dice) > len(after.dice) == 0

@@ -21,6 +21,7 @@ END = 0.27  # of a card's length: as much as must show
 LEAST_FIT, LEAST_CONFIDENCE = 0.8, 0.4
 DOUBTFUL_FLAW, WORST_FLAW = 0.3, 0.35
 RIVALS = 24
+SPEAKERS = 2  # keypoints that are tried for one place, since the first may be of the wrong card
 TRIES = 3  # places, for each card's area that is searched
 
 
@@ -110,11 +111,11 @@ class Prints:
         usable = np.flatnonzero((alike > 0.85) & (abs(np.log(abs(turns))) < np.log(sizes)))
         near = abs(middles[usable, None] - middles[usable]) < WIDTH / 6
         near &= abs((turns[usable, None] / turns[usable]) ** 2 - 1) < 0.6
-        told = np.zeros(len(usable), bool)
+        told = np.zeros(len(usable), int)
         for i in np.argsort(-(near @ (alike[usable] - 0.8))):
             agreeing, point = usable[near[i]], usable[i]
-            if not told[i] and open_(places[point] / zoom):
-                told |= near[i]
+            if told[i] < SPEAKERS and open_(places[point] / zoom):
+                told += near[i]
                 turn = (turns[agreeing] * np.sign((turns[agreeing] / turns[point]).real)).mean()
                 at, size = (places[point] + turn * self._to_middle[known[point]]) / zoom, abs(turn) * width
                 yield Piece(complex(at), complex(turn * 1j / abs(turn)), size, size, True), self._numbers[known[point]]

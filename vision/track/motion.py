@@ -40,6 +40,14 @@ def _patches(image: Array, places: Array) -> Array:
     return patches
 
 
+def _flow(before: Array, after: Array, places: Array, expected: Array) -> Array:
+    until = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02
+    points, _, _ = cv2.calcOpticalFlowPyrLK(
+        before, after, _points(places), _points(expected), None, None, (9, 9), 1, until, cv2.OPTFLOW_USE_INITIAL_FLOW
+    )
+    return _places(points)
+
+
 def _common(before: Array, after: Array, slack: float) -> Motion | None:
     if len(before) < FEWEST_CORNERS:
         return None
@@ -53,7 +61,7 @@ def _features(image: Array) -> tuple[Array, Array]:
 
 
 def _corners(image: Array, apart: int) -> Array:
-    if (points := cv2.goodFeaturesToTrack(image, MOST_CORNERS, 0.01, apart, blockSize=5)) is None:
+    if (points := cv2.goodFeaturesToTrack(image, MOST_CORNERS, 0.003, apart, blockSize=5)) is None:
         return np.zeros(0, np.complex64)
     clear: Array = _places(points)[_patches(image, _places(points)).std(1) > FAINTEST]
     return clear
@@ -73,30 +81,29 @@ class KeyFrame:
             patches = _patches(image, self.corners)
             self._looks, self._area = patches / np.linalg.norm(patches, axis=1, keepdims=True), _area(self.corners)
 
+        self.is_telling = len(self.corners) >= FEWEST_CORNERS and bool(self._count(np.ones(len(self.corners), bool)))
+
     def _likeness(self, image: Array, places: Array) -> Array:
         patches = _patches(image, places)
         likeness: Array = (patches * self._looks).sum(1) / (np.linalg.norm(patches, axis=1) + 1e-3)
         return likeness
 
+    def _count(self, agreeing: Array) -> int:
+        """None, unless they lie far enough apart to be on the table itself."""
+        corners = self.corners[agreeing]
+        if len(corners) < FEWEST_CORNERS or np.ptp(_points(corners), axis=0).max() < LEAST_SPAN:
+            return 0
+        return len(corners) if _area(corners) >= LEAST_AREA * self._area else 0
+
     def near(self, image: Array, guess: Motion) -> tuple[Motion, int]:
         """The motion since this frame, and how many corners agree on it. It is the guess, if too few do."""
-        if len(self.corners) < FEWEST_CORNERS:
+        if not self.is_telling:
             return guess, 0
         expected = self.corners * guess.turn + guess.shift
         likeness = self._likeness(image, expected)
         if np.count_nonzero(likeness > IN_PLACE) > len(likeness) / 2:
-            return guess, int((likeness > ALIKE).sum())
-        points, _, _ = cv2.calcOpticalFlowPyrLK(
-            self.image,
-            image,
-            _points(self.corners),
-            _points(expected),
-            winSize=(9, 9),
-            maxLevel=1,
-            criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02),
-            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
-        )
-        now = _places(points)
+            return guess, self._count(likeness > ALIKE)
+        now = _flow(self.image, image, self.corners, expected)
         found = self._likeness(image, now) > ALIKE
         if not (motion := _common(self.corners[found], now[found], SLACK)):
             return guess, 0
@@ -104,12 +111,9 @@ class KeyFrame:
         agreeing, unmoved = (found & (abs(now - places) < SLACK) for places in (moved, expected))
         # A camera is likelier to stand still than to move along with an arm.
         if (unmoved & ~agreeing).sum() >= max(3, agreeing.sum() / 3):
-            return guess, int(unmoved.sum())
-        if agreeing.sum() < FEWEST_CORNERS or np.ptp(_points(now[agreeing]), axis=0).max() < LEAST_SPAN:
-            return guess, 0
-        if _area(self.corners[agreeing]) < LEAST_AREA * self._area:
-            return guess, 0
-        return motion if abs(moved - expected)[agreeing].max() > STILL else guess, int(agreeing.sum())
+            return guess, self._count(unmoved)
+        count = self._count(agreeing)
+        return motion if count and abs(moved - expected)[agreeing].max() > STILL else guess, count
 
     @cached_property
     def _features(self) -> tuple[Array, Array]:
@@ -138,7 +142,7 @@ class CameraMotion:
         image, key = self._reduced(picture), self._key
         since_key, agreeing = key.near(image, self._since_key)
         # A row of like cards can seem to lie still when the camera has moved on by one card.
-        if FEWEST_CORNERS <= len(key.corners) > 2 * agreeing and (rough := key.anywhere(image)):
+        if key.is_telling and len(key.corners) > 2 * agreeing and (rough := key.anywhere(image)):
             far, far_agreeing = key.near(image, rough)
             if far_agreeing > 1.2 * agreeing:
                 since_key, agreeing = far, far_agreeing

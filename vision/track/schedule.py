@@ -145,11 +145,11 @@ class Schedule:
         self._forced_at = t
         return [replace(self._zone(self._cut_down(patch, MOST_SQUARES)), is_still=False)]
 
-    def is_busy(self, t: float) -> bool:
-        return t - self._busy_at < BUSY_S
+    def is_calm(self, t: float) -> bool:
+        return t - self._busy_at >= BUSY_S
 
     def _is_time_to_sweep(self, t: float) -> bool:
-        return t - self._swept_at >= (LONGEST_SWEEP_S if self.is_busy(t) else SWEEP_S)
+        return t - self._swept_at >= (SWEEP_S if self.is_calm(t) else LONGEST_SWEEP_S)
 
     def _sweep(self, restless: Array, t: float) -> list[Zone]:
         self._swept_at, (row, column) = t, next(self._parts)

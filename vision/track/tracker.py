@@ -28,7 +28,7 @@ from vision.track.tracks import Tracks
 FRAME_S = 0.055  # frames that come sooner are skipped, so that a quick camera costs no more than a usual one
 MOST_TURN = 0.15  # in radians, or of zoom. A camera that is moved by more has been set up anew
 COPING = 0.85
-LAGGING_S = 0.15
+LAGGING_S, SLOW_S = 0.15, 2  # between two frames; and for how long the machine then counts as slow
 CROP = 140, 200
 
 
@@ -61,7 +61,7 @@ class Tracker:
         first, *_ = self._readers.values()
         self._schedule = Schedule(self._regions, first.pace, t)
         self._tracks = Tracks(self._readers, self._ids)
-        self._memory, self._looked_at = self._recall(), t
+        self._memory, self._looked_at, self._lagged_at = self._recall(), t, -np.inf
         self._crops: dict[Piece, bytes] = {}
 
     def look(self, frame: Array, t: float) -> Scene:
@@ -71,12 +71,13 @@ class Tracker:
             self._start(picture, t)
         elif 0 <= t - self._looked_at < FRAME_S or self._is_quiet(frame, t):
             return replace(self._scene, t=t)
-        is_lagging = t - self._looked_at > LAGGING_S
+        # A machine that has just failed to keep up is a slow one, even if the last frame was quick.
+        self._lagged_at = t if t - self._looked_at > LAGGING_S else self._lagged_at
         self._looked_at = t
         view = self._view(picture, t)
         self._tracks.compare(view)
         if not self._conditions.is_blind:
-            self._read(view, is_lagging)
+            self._read(view)
         self._conditions.tell(self._is_coping(), t)
         self._scene: Scene = self._seen(view)
         return self._scene
@@ -104,7 +105,7 @@ class Tracker:
         blur, is_focusing = self._conditions.blur, self._conditions.is_focusing(t)
         return View(picture, t, self._recall(), self._regions, self._hands, self._tracks, blur, is_focusing)
 
-    def _read(self, view: View, is_lagging: bool) -> None:
+    def _read(self, view: View) -> None:
         tracks, regions = self._tracks, self._regions
         regions.owe_the_blurred(view.blur)
         if self._conditions.is_brighter:
@@ -119,7 +120,7 @@ class Tracker:
             tracks.search(view, zone)
             regions.done(zone.squares, self._hands.squares, view.blur)
         # On a machine that cannot keep up, moves go first.
-        if not (is_lagging and self._schedule.is_busy(view.t)):
+        if view.t - self._lagged_at > SLOW_S or self._schedule.is_calm(view.t):
             for reader in self._readers.values():
                 tracks.match(reader.survey(view), view)
         tracks.inspect(view)
@@ -144,7 +145,8 @@ class Tracker:
         return bool(is_read and self._regions.unread.mean() < 1 - COPING and not self._conditions.is_blind)
 
     def _covered(self) -> Array:
-        covered: Array = self._regions.unlike | self._hands.squares | self._conditions.is_blind
+        changed = cv2.medianBlur(self._regions.unlike.view(np.uint8), 3).view(bool)  # without flecks of noise
+        covered: Array = changed | self._hands.squares | self._conditions.is_blind
         for track in self._tracks.all:
             if track.state != "resting" and isinstance(track.piece, Piece):
                 covered[track.place.squares] = True
