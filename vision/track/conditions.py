@@ -19,7 +19,8 @@ SHARP = 0.85  # pixels. Differences below this are the pieces' own, and not the 
 BLIND = 0.06  # light
 # What is too much to see by: blur and a frame's jump as shares of the picture's side; the rest as shares of the light.
 BLURRED, SHAKING, FLICKER, DARK, GLARE = 2 / 1920, 0.012, 0.25, 0.15, 0.15
-TROUBLE_S, TROUBLE_SHARE = 3, 0.6  # it is told once it has filled so much of so many seconds
+SPELL_S = 0.4  # a shake or a flicker shows in only some of the frames
+TROUBLE_S, TROUBLE_SHARE = 3, 0.5  # it is told once it has filled so much of so many seconds
 
 
 class Conditions:
@@ -30,7 +31,7 @@ class Conditions:
         self.troubles: tuple[Trouble, ...] = ()
         self._least_blur, self._most_light = np.inf, 0.0
         self._found: deque[tuple[float, set[Trouble]]] = deque()
-        self._present: set[Trouble] = set()
+        self._present_at: dict[Trouble, float] = {}
         self._motion, self._edges, self._edges_at = Motion(), list[complex](), -np.inf
         self._rows: Array = np.zeros(0)
 
@@ -62,7 +63,7 @@ class Conditions:
             "glare": self.glare > GLARE,
         }
         self._motion = picture.motion
-        self._present = {trouble for trouble in present if present[trouble]}
+        self._present_at |= {trouble: t for trouble in present if present[trouble]}
 
     def _note_the_best(self, t: float) -> None:
         self.is_brighter = 0 < self._most_light < self.light / 2
@@ -81,7 +82,8 @@ class Conditions:
 
     def tell(self, is_coping: bool, t: float) -> None:
         """Nothing is a trouble while the table is read in spite of it."""
-        self._found.append((t, set() if is_coping else self._present))
+        present = {trouble for trouble, at in self._present_at.items() if t - at < SPELL_S}
+        self._found.append((t, set() if is_coping else present))
         while len(self._found) > 1 and t - self._found[1][0] >= TROUBLE_S:
             self._found.popleft()
         if t - self._found[0][0] >= TROUBLE_S:

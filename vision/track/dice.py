@@ -5,6 +5,7 @@ from statistics import median
 
 from vision.pixels import grown
 from vision.read.dice import SHOWN_EDGE, guess_dice, read_dice, usual_edge, zooms_for
+from vision.read.outlines import DICE_ACROSS
 from vision.read.photos import is_in_scale, largest_zoom, zooms_from
 from vision.scene import SURE, Array, Die, Guess, Piece
 from vision.track.hands import is_under_a_hand
@@ -79,7 +80,8 @@ class Dice(Reader[Die]):
     def _is_plausible(self, view: View, die: Die) -> bool:
         """Through a little blur, a pip or a court card's sash passes for a die."""
         cards = () if self.edge or view.blur < SHARP else view.lying.present(Piece)
-        return is_in_scale(die, self._cards(view)) and not any(card.holds(die.at) for card in cards)
+        is_a_print = any(card.holds(die.at) and card.width > DICE_ACROSS * abs(die.edge) for card in cards)
+        return is_in_scale(die, self._cards(view)) and not is_a_print
 
     def reread(self, view: View, piece: Die) -> Die | None:
         dice = read_dice(view.picture, [(piece.at, piece.edge, piece.spotted)], view.memory)

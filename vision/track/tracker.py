@@ -27,7 +27,7 @@ from vision.track.tracks import Tracks
 
 FRAME_S = 0.055  # frames that come sooner are skipped, so that a quick camera costs no more than a usual one
 MOST_TURN = 0.15  # in radians, or of zoom. A camera that is moved by more has been set up anew
-COPING = 0.85
+COPING = 0.85  # so much of the table and of its pieces must be readable, for no trouble to be told
 LAGGING_S, SLOW_S = 0.15, 2  # between two frames; and for how long the machine then counts as slow
 CROP = 140, 200
 
@@ -78,7 +78,7 @@ class Tracker:
         self._tracks.compare(view)
         if not self._conditions.is_blind:
             self._read(view)
-        self._conditions.tell(self._is_coping(), t)
+        self._conditions.tell(self._is_coping(view), t)
         self._scene: Scene = self._seen(view)
         return self._scene
 
@@ -135,14 +135,9 @@ class Tracker:
                 hands[view.regions.under(track.piece.at, (1.5 * along, 1.5 * across))] = False
         return hands
 
-    def _is_coping(self) -> bool:
-        """Whether some piece is read beyond doubt, nearly all show, and little of the table waits to be read."""
-        tracks = self._tracks.all
-        showing = [
-            track for track in tracks if track.state == "resting" and (track.is_sure or not track.piece.readings)
-        ]
-        is_read = any(track.is_sure for track in showing) and len(showing) >= COPING * len(tracks)
-        return bool(is_read and self._regions.unread.mean() < 1 - COPING and not self._conditions.is_blind)
+    def _is_coping(self, view: View) -> bool:
+        is_read = self._regions.unlike.mean() < 1 - COPING and not self._conditions.is_blind
+        return bool(is_read and self._tracks.share_readable(view) >= COPING)
 
     def _covered(self) -> Array:
         changed = cv2.medianBlur(self._regions.unlike.view(np.uint8), 3).view(bool)  # without flecks of noise

@@ -54,6 +54,12 @@ class Tracks:
     def is_idle(self, t: float, blur: float) -> bool:
         return not any(track.state != "resting" or track.wants_reading(t, blur) for track in self.all)
 
+    def share_readable(self, view: View) -> float:
+        """Of all pieces, those that show and could be read anew. 0 if none of them is named."""
+        showing = [track for track in self._in("resting") if track.is_sure or not track.piece.readings]
+        readable = [track for track in showing if not self._is_blurred(track.piece, view)]
+        return len(readable) / len(self.all) if any(track.is_sure for track in readable) else 0
+
     # Seeing again what is known
 
     def compare(self, view: View) -> None:

@@ -52,7 +52,7 @@ class TileFinder(Finder):
 
 
 class Reader(Net):
-    """Its features follow its verdict, for `vision.taught` to compare."""
+    """Its features follow its verdict, for `vision.read.corrections` to compare."""
 
     step, zero = 1, 0
 

@@ -17,6 +17,7 @@ from vision.track.reader import View
 
 USUAL_ACROSS, LEAST_USUAL_WIDTH = 16, 100  # cards in the picture's long side, and pixels: until one has been seen
 WIDE_SIDE = 480  # the picture's long side, when it is searched for large cards
+LEAST_WIDTH = 45  # pixels. A nameless outline that is narrower is likelier a die
 LEAST_STEP = 5  # pixels. Specks of a pattern can read as cards that would be far too small to read
 
 
@@ -72,5 +73,5 @@ class Size:
         cards = self.cards_of(view, [index.shifted(origin) for index in indices])
         if all(card.confidence < SURE for card in cards):
             width = measure_cards(whole, usual_edge(view.lying.showing(Die)), WIDE_SIDE)
-            self.width = width if width and width < LARGEST_BACK * side else self.width
+            self.width = width if width and LEAST_WIDTH < width < LARGEST_BACK * side else self.width
         return cards
