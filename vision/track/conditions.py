@@ -19,6 +19,7 @@ SHARP = 0.85  # pixels. Differences below this are the pieces' own, and not the 
 BLIND = 0.06  # light
 # What is too much to see by: blur and a frame's jump as shares of the picture's side; the rest as shares of the light.
 BLURRED, SHAKING, FLICKER, DARK, GLARE = 2 / 1920, 0.012, 0.25, 0.15, 0.15
+UNREST = 0.85  # when nearly every edge stirs, the camera shakes too hard for its motion to be measured
 SPELL_S = 0.4  # a shake or a flicker shows in only some of the frames
 TROUBLE_S, TROUBLE_SHARE = 3, 0.5  # it is told once it has filled so much of so many seconds
 
@@ -55,9 +56,11 @@ class Conditions:
         self._note_the_best(t)
         side = max(picture.image.shape)
         middle = complex(*picture.image.shape[1::-1]) / 2
+        has_jumped = abs(picture.motion(middle) - self._motion(middle)) > SHAKING * side
+        flickers = self._flicker(regions.levels) > FLICKER
         present: dict[Trouble, bool] = {
-            "shaking": abs(picture.motion(middle) - self._motion(middle)) > SHAKING * side,
-            "flicker": self._flicker(regions.levels) > FLICKER,
+            "shaking": has_jumped or (regions.unrest > UNREST and not flickers),
+            "flicker": flickers,
             "blur": self.blur > max(1.5, BLURRED * side),
             "darkness": self.light < DARK,
             "glare": self.glare > GLARE,

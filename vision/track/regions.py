@@ -15,6 +15,7 @@ COLUMNS = 80  # squares along the picture's long side
 DOTS = 4  # pixels of the thumbnail across a square
 CHANGE, NOISE = 0.025 / light.STEP, 1.8  # a square must differ by so much, and so many times as much as most do
 SLACK = 0.35  # of an edge's step, since no two frames lie alike to a fraction of a dot
+EDGE = 0.2 / light.STEP
 STILL_S = 0.05
 
 Squares = tuple[slice, slice]
@@ -36,6 +37,7 @@ class Regions:
         self._as_stirred, self._as_read = self._now.copy(), self._now.copy()
         self.stirred_at = np.full(self.grid, -np.inf)
         self.stirring = np.zeros(self.grid, bool)
+        self.unrest = 0.0  # of the squares with an edge in them, the share that has just stirred
         self.changed_at = np.full(self.grid, -np.inf)  # when it was last read and had not looked so before
         self.known = np.zeros(self.grid, bool)  # whether it has ever been read with no hand on it
         self.had_hands = np.zeros(self.grid, bool)  # when it was last read
@@ -82,6 +84,8 @@ class Regions:
         stirred = self._differs(self._as_stirred, steps)
         self.stirred_at[stirred] = t
         self.stirring = t - self.stirred_at < STILL_S
+        edged = steps[DOTS // 2 :: DOTS, DOTS // 2 :: DOTS, 1] > EDGE
+        self.unrest = float(stirred[edged].mean()) if edged.any() else 0.0
         self._keep(self._as_stirred, stirred)
         self.due_since[~self.unread] = t
         self.unlike = self._differs(self._as_read, steps)
