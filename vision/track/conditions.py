@@ -1,6 +1,7 @@
 """How well the camera can see just now, and what keeps it from seeing."""
 
-from collections import Counter, deque
+from collections import deque
+from itertools import pairwise
 from typing import get_args
 
 import cv2
@@ -89,9 +90,10 @@ class Conditions:
         self._found.append((t, set() if is_coping else present))
         while len(self._found) > 1 and t - self._found[1][0] >= TROUBLE_S:
             self._found.popleft()
-        if t - self._found[0][0] >= TROUBLE_S:
-            counts = Counter(trouble for _, found in self._found for trouble in found)
-            shares = {name: counts[name] / len(self._found) for name in get_args(Trouble)}
+        if (seconds := t - self._found[0][0]) >= TROUBLE_S:
+            # By time and not by frames, since few frames of a still table are looked at.
+            spells = [(end - start, found) for (start, _), (end, found) in pairwise(self._found)]
+            shares = {name: sum(s for s, found in spells if name in found) / seconds for name in get_args(Trouble)}
             # Once told, it stays until it is clearly over, so that the screens do not blink.
             self.troubles = tuple(n for n in shares if shares[n] > TROUBLE_SHARE / (2 if n in self.troubles else 1))
 

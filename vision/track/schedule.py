@@ -124,7 +124,7 @@ class Schedule:
         zones: list[Zone] = []
         budget = MOST_SQUARES
         for late, patch in sorted(
-            ready, key=lambda found: -found[0] - min(np.count_nonzero(found[1] & ~hands), CARD) / RIM
+            ready, key=lambda found: -found[0] - min(int((found[1] & ~hands).sum()), CARD) / RIM
         ):
             if zones and (late < self._pace.overdue or budget < 2 * RIM):
                 break
