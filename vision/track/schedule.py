@@ -123,9 +123,7 @@ class Schedule:
                 ready.append((late, patch))
         zones: list[Zone] = []
         budget = MOST_SQUARES
-        for late, patch in sorted(
-            ready, key=lambda found: -found[0] - min(int((found[1] & ~hands).sum()), CARD) / RIM
-        ):
+        for late, patch in sorted(ready, key=lambda found: -found[0] - min(int((found[1] & ~hands).sum()), CARD) / RIM):
             if zones and (late < self._pace.overdue or budget < 2 * RIM):
                 break
             patch = self._cut_down(patch, budget)
