@@ -12,6 +12,7 @@ Found = TypeVar("Found")
 
 NEAR = 0.6  # in card widths: a card this near to a place of the row lies in it
 TIDY = 0.5  # the most untidiness for a row of which one card has not been seen
+WIDEST_GAP = 1.7  # of the usual one. A wider gap may hold an overlooked card, and all beyond it would be misnumbered
 AS_LIKELY = 0.15  # two rows whose untidiness differs by less could each be the one
 
 
@@ -114,7 +115,7 @@ def runs(pieces: Sequence[Piece], count: int) -> Iterator[tuple[float, list[Piec
         if len(near) == count:
             line = [piece for _, _, piece in near]
             gaps = _gaps(line)
-            if max(gaps) < min(3.6, 2 * median(gaps)):
+            if max(gaps) < min(3.6, WIDEST_GAP * median(gaps)):
                 yield untidiness_of(line), line
 
 

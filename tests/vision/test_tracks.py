@@ -110,6 +110,15 @@ def test_a_knock_moves_the_picture_and_no_card():
     assert watched.scene.motion(480 + 270j) == pytest.approx(423 + 301j, abs=1)
 
 
+def test_a_card_at_the_edge_of_the_picture_may_be_held_from_beyond_it():
+    six = Watched(*ALL).card("6C")
+    edge = round(six.at.real + sum(abs(side.real) for side in six.sides) / 2 + 8)
+    watched = Watched()
+    watched.see(table(QUEEN)[:, :edge].copy(), 3)
+    assert "6C" not in watched.see(table(QUEEN, SIX)[:, :edge].copy(), 0.6)[-1].values()
+    assert "6C" in watched.see(table(QUEEN, SIX)[:, :edge].copy(), 0.6)[-1].values()
+
+
 def test_nothing_is_sure_that_was_first_seen_through_a_heavy_blur():
     watched = Watched(QUEEN, SIX)
     assert watched.see(cv2.GaussianBlur(table(*ALL), (0, 0), 3.2), 4)[-1] == watched.first

@@ -89,7 +89,7 @@ class Hands:
         is_alive[patches[in_cells(t - self._regions.stirred_at < RESTS_S) & self._skin.view(bool)]] = True
         self.all = is_large.take(patches)
         self.alive = (is_large & is_alive).take(patches)
-        self.squares = self.all[::CELLS, ::CELLS] | self.all[1::CELLS, 1::CELLS]
+        self.squares = in_squares(self.all)
         near = grown(self.squares, FIDGET)
         self._near_since[near & (self._looked_at - self._near_at > AWAY_S)] = t
         self._near_at[near] = t
@@ -106,3 +106,8 @@ def is_under_a_hand(picture: Pyramid, places: Array, card_width: float) -> bool:
 def in_cells(squares: Array) -> Array:
     size = squares.shape[1] * CELLS, squares.shape[0] * CELLS
     return cv2.resize(squares.view(np.uint8), size, interpolation=cv2.INTER_NEAREST).view(bool)
+
+
+def in_squares(cells: Array) -> Array:
+    squares: Array = cells[::CELLS, ::CELLS] | cells[1::CELLS, 1::CELLS]
+    return squares

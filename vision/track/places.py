@@ -73,10 +73,10 @@ class Place:
         """If only at its edge, which is where a card is mostly held."""
         return bool(np.count_nonzero(self._regions.sample(mask, np.concatenate([self.inside, self._edge]))) > 1)
 
-    def is_framed(self, picture: Pyramid) -> bool:
-        """Whether all of it is in the picture."""
+    def is_framed(self, picture: Pyramid, margin: float = 0) -> bool:
+        """Whether all of it is in the picture, and a margin too, which is a share of its size."""
         height, width = picture.image.shape[:2]
-        edge = self._edge * picture.motion.turn + picture.motion.shift
+        edge = (self._edge + 2 * margin * (self._edge - self._at)) * picture.motion.turn + picture.motion.shift
         return bool(((edge.real > 0) & (edge.real < width) & (edge.imag > 0) & (edge.imag < height)).all())
 
     def is_in_view(self, picture: Pyramid) -> bool:

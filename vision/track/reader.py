@@ -51,6 +51,7 @@ class Reader(Generic[Kind]):
     pace = PATIENT
     lapse_s: float = 20  # for which a piece is kept under something still that is no hand
     inspects_all = False  # then a piece shows just in the frames in which `inspect` gives it
+    sees_still_hands = True  # the outliner tells them from the table around such pieces
     is_surveying = False
 
     def survey(self, view: View) -> Sequence[Kind]:

@@ -19,6 +19,8 @@ UNMOVED, MOST_BLUR = 0.15, 0.08  # in widths
 
 
 class Tiles(Reader[Piece]):
+    sees_still_hands = False  # dark cloth between tiles passes for one
+
     def search(self, view: View, zone: Zone) -> Sequence[Piece]:
         known, side = view.lying.unchanged(Piece, view.t), max(view.picture.image.shape)
         width = median(piece.width for piece in known) if known else side / USUAL_ACROSS

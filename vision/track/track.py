@@ -15,6 +15,7 @@ State = Literal["arriving", "resting", "covered", "gone"]
 
 REST_S, RESTLESS_S = 0.09, 0.3  # for which its pose must hold: in a still place, and in one that stirs
 CUT_OFF_S = 0.6  # and at the edge of the picture
+FINGERTIPS = 0.2  # of a piece. So little of a hand is not known for one
 ARRIVAL_S = 3  # from a change in its place to its first reading
 BEYOND_DOUBT = 0.98
 FIRST_READINGS, MOST_READINGS = 5, 9
@@ -137,6 +138,7 @@ class Track:
     def has_held_its_pose(self, view: View) -> bool:
         is_restless = self.place.share_of(view.regions.stirred_at > self.first_seen) > 0.2
         needed_s = RESTLESS_S if is_restless and self.laid_at == self.first_seen else REST_S
-        if not self.place.is_framed(view.picture):  # a hand may hold it from beyond the picture
+        # A hand may hold it from beyond the picture.
+        if not self.place.is_framed(view.picture, FINGERTIPS if self.piece.arrived else 0):
             needed_s = CUT_OFF_S
         return self._hits >= 2 and self.last_seen == view.t and view.t - self.first_seen >= needed_s

@@ -15,7 +15,7 @@ from vision.track.cards.reader import Cards
 from vision.track.conditions import Conditions
 from vision.track.dice import Dice
 from vision.track.glance import Glance
-from vision.track.hands import Hands
+from vision.track.hands import Hands, in_squares
 from vision.track.mats.reader import Mats
 from vision.track.motion import CameraMotion
 from vision.track.reader import Reader, View
@@ -141,7 +141,9 @@ class Tracker:
 
     def _covered(self) -> Array:
         changed = cv2.medianBlur(self._regions.unlike.view(np.uint8), 3).view(bool)  # without flecks of noise
-        covered: Array = changed | self._hands.squares | self._conditions.is_blind
+        sees_still_hands = all(reader.sees_still_hands for reader in self._readers.values())
+        hands = self._hands.squares if sees_still_hands else in_squares(self._hands.alive)
+        covered: Array = changed | hands | self._conditions.is_blind
         for track in self._tracks.all:
             if track.state != "resting" and isinstance(track.piece, Piece):
                 covered[track.place.squares] = True
