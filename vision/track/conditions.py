@@ -1,6 +1,7 @@
 """How well the camera can see just now, and what keeps it from seeing."""
 
 from collections import deque
+from collections.abc import Callable
 from itertools import pairwise
 from typing import get_args
 
@@ -84,10 +85,10 @@ class Conditions:
         changes = np.sort(self._rows - before, 1)[:, before.shape[1] // 2]
         return float(abs(changes).mean() * light.STEP)
 
-    def tell(self, is_coping: bool, t: float) -> None:
+    def tell(self, is_coping: Callable[[], bool], t: float) -> None:
         """Nothing is a trouble while the table is read in spite of it."""
         present = {trouble for trouble, at in self._present_at.items() if t - at < SPELL_S}
-        self._found.append((t, set() if is_coping else present))
+        self._found.append((t, set() if present and is_coping() else present))
         while len(self._found) > 1 and t - self._found[1][0] >= TROUBLE_S:
             self._found.popleft()
         if (seconds := t - self._found[0][0]) >= TROUBLE_S:

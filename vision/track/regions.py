@@ -19,10 +19,12 @@ EDGE = 0.2 / light.STEP
 STILL_S = 0.05
 
 Squares = tuple[slice, slice]
+Looks = list[Array]  # the detail of the thumbnail, and the slack that its edges are given
+BLANK = 128, 0
 
 
-def _steps(image: Array) -> Array:
-    return cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+def _slack(detail: Array) -> Array:
+    return cv2.convertScaleAbs(cv2.morphologyEx(detail, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), alpha=SLACK)
 
 
 class Regions:
@@ -34,7 +36,7 @@ class Regions:
         rows, columns = np.ogrid[: self.grid[0], : self.grid[1]]
         self._middles = (columns + 0.5 + (rows + 0.5) * 1j) * self.square
         self._look(picture)
-        self._as_stirred, self._as_read = self._now.copy(), self._now.copy()
+        self._as_stirred, self._as_read = ([image.copy() for image in self._now] for _ in range(2))
         self.stirred_at = np.full(self.grid, -np.inf)
         self.stirring = np.zeros(self.grid, bool)
         self.unrest = 0.0  # of the squares with an edge in them, the share that has just stirred
@@ -55,7 +57,8 @@ class Regions:
         self.colours = self.levels[DOTS // 2 :: DOTS, DOTS // 2 :: DOTS]  # of each square
         spots = self.levels[::13, ::13].reshape(-1, 3)
         self.usual_level = np.sort(spots, 0, "stable")[len(spots) // 2].astype(np.float32)
-        self._now = light.detail(self.levels, 7)
+        detail = light.detail(self.levels, 7)
+        self._now = [detail, _slack(detail)]
         places = self._middles * picture.motion.turn + (picture.motion(self.corner) - self._middle)
         margin = self.square * 0.75 * (abs(picture.motion(self._middle) - self._middle) > 0.25)
         self._framed = (abs(places.real) < self._middle.real - margin) & (abs(places.imag) < self._middle.imag - margin)
@@ -66,8 +69,8 @@ class Regions:
         rows, columns = int(off.imag), int(off.real)
         if rows or columns:
             self.corner += complex(columns, rows) * self.square
-            self._as_stirred = shifted(self._as_stirred, rows * DOTS, columns * DOTS, 128)
-            self._as_read = shifted(self._as_read, rows * DOTS, columns * DOTS, 128)
+            for kept in self._as_stirred, self._as_read:
+                kept[:] = (shifted(image, rows * DOTS, columns * DOTS, n) for image, n in zip(kept, BLANK, strict=True))
             self.stirred_at = shifted(self.stirred_at, rows, columns, -np.inf)
             self.changed_at = shifted(self.changed_at, rows, columns, -np.inf)
             self.known = shifted(self.known, rows, columns, False)
@@ -80,30 +83,31 @@ class Regions:
     def note(self, picture: Pyramid, t: float) -> None:
         """A slow slide stirs a square too, since each is compared with how it looked when it last stirred."""
         self._look(picture)
-        self._t, steps = t, _steps(self._now)
-        stirred = self._differs(self._as_stirred, steps)
+        self._t = t
+        stirred = self._differs(self._as_stirred)
         self.stirred_at[stirred] = t
         self.stirring = t - self.stirred_at < STILL_S
-        edged = steps[DOTS // 2 :: DOTS, DOTS // 2 :: DOTS, 1] > EDGE
+        edged = self._now[1][DOTS // 2 :: DOTS, DOTS // 2 :: DOTS, 1] > SLACK * EDGE
         self.unrest = float(stirred[edged].mean()) if edged.any() else 0.0
         self._keep(self._as_stirred, stirred)
         self.due_since[~self.unread] = t
-        self.unlike = self._differs(self._as_read, steps)
+        self.unlike = self._differs(self._as_read)
 
-    def _differs(self, before: Array, steps: Array) -> Array:
-        slack = cv2.convertScaleAbs(cv2.min(steps, _steps(before)), alpha=SLACK)
-        excess = cv2.subtract(cv2.absdiff(self._now, before), slack)
+    def _differs(self, before: Looks) -> Array:
+        (detail, slack), (detail_before, slack_before) = self._now, before
+        excess = cv2.subtract(cv2.absdiff(detail, detail_before), cv2.min(slack, slack_before))
         blue, green, red = cv2.split(cv2.resize(excess, self.grid[::-1], interpolation=cv2.INTER_AREA))
         change = cv2.max(cv2.max(blue, green), red)
         noise = float(np.sort(change[::3, ::3], None, "stable")[change[::3, ::3].size // 2])
         differs: Array = (change > CHANGE + NOISE * noise) & self._framed
         return differs
 
-    def _keep(self, before: Array, squares: Array) -> None:
+    def _keep(self, before: Looks, squares: Array) -> None:
         if not squares.any():
             return
-        dots = cv2.resize(squares.view(np.uint8), before.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-        cv2.copyTo(self._now, dots, before)
+        dots = cv2.resize(squares.view(np.uint8), self.thumbnail.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        for image, kept in zip(self._now, before, strict=True):
+            cv2.copyTo(image, dots, kept)
 
     @property
     def unread(self) -> Array:

@@ -78,7 +78,7 @@ class Tracker:
         self._tracks.compare(view)
         if not self._conditions.is_blind:
             self._read(view)
-        self._conditions.tell(self._is_coping(view), t)
+        self._conditions.tell(lambda: self._is_coping(view), t)
         self._scene: Scene = self._seen(view)
         return self._scene
 
