@@ -84,13 +84,13 @@ def play(path, data, seconds):
         watch_page(table.port, "/kiosk/stream", "")
         # The film's code is a person's, so the bot sits for a bomb of its own. Its process then stays.
         tap(None, "start", game="defuse", options={"expert": PI})
-        roll(islice(film(path), 20))
+        roll(islice(film(path, threads=1), 20))
         tap(None, "play", move={"type": "abandon"})
         tap(None, "lobby")
         while now[0] < seconds:
             tap(None, "start", game="defuse", options={"expert": 1, "dealer": "expert"})
             tap(tokens[0], "play", move={"type": "code", "suits": list("DSHC")})
-            roll(film(path))
+            roll(film(path, threads=1))  # as `serve` plays it
             outcome = service.view(None)["game"]["ending"]["outcome"]
             print(json.dumps({"t": now[0], "outcome": outcome} | memory()))
             tap(None, "lobby")

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
-from pillow_heif import register_heif_opener
 
 from vision.pixels import scaled
 from vision.scene import Array
@@ -18,8 +17,6 @@ MOST_BYTES = 200_000_000
 FORMATS = "JPEG", "PNG", "WEBP", "HEIF"
 SUFFIXES = ".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif"
 BACKDROP = 70, 90, 70  # behind what is transparent: neither a card's white nor its black
-
-register_heif_opener()
 
 
 class UnreadableError(Exception):
@@ -53,6 +50,9 @@ def _in_colour(photo: Image.Image) -> Image.Image:
 
 
 def load_photo(path: Path) -> Array:
+    from pillow_heif import register_heif_opener  # only now, since a running table has no use for its megabytes
+
+    register_heif_opener()
     try:
         if path.stat().st_size > MOST_BYTES:
             raise UnreadableError(f"{path} is larger than {MOST_BYTES // 10**6} MB")

@@ -31,9 +31,9 @@ Frames = Generator[Array, None, None]  # ends, or raises UnreadableError, when t
 Camera = Callable[[], Frames]
 
 
-def _opened(path: Path | str, backend: int) -> cv2.VideoCapture:
+def _opened(path: Path | str, backend: int, *options: int) -> cv2.VideoCapture:
     """By the name's bytes, because OpenCV crashes on text that is not UTF-8."""
-    return cv2.VideoCapture(cast(str, os.fsencode(os.path.realpath(path))), backend)
+    return cv2.VideoCapture(cast(str, os.fsencode(os.path.realpath(path))), backend, options)
 
 
 def _captured(capture: cv2.VideoCapture, failure: str) -> Frames:
@@ -59,11 +59,11 @@ def frame_rate(path: Path) -> float:
     return _rate(_opened(path, cv2.CAP_FFMPEG))
 
 
-def film(path: Path) -> Iterator[tuple[float, Array]]:
-    """Each frame with its time in seconds."""
+def film(path: Path, threads: int = 0) -> Iterator[tuple[float, Array]]:
+    """Each frame with its time in seconds. Each of the decoder's `threads` keeps frames; 0 is one for each core."""
     if not os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
         raise UnreadableError(f"cannot read {path}: there is no such file")
-    capture = _opened(path, cv2.CAP_FFMPEG)
+    capture = _opened(path, cv2.CAP_FFMPEG, cv2.CAP_PROP_N_THREADS, threads)
     if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_PIXELS:
         raise UnreadableError(f"{path} has frames of more than {MOST_PIXELS // 10**6} megapixels")
     fps = _rate(capture)
@@ -78,7 +78,7 @@ def film(path: Path) -> Iterator[tuple[float, Array]]:
 def _replayed(path: Path) -> Frames:
     """A film at its own pace. Its last picture stays, as a table would."""
     start = time.monotonic()
-    for t, frame in film(path):
+    for t, frame in film(path, threads=1):
         time.sleep(max(0, start + t - time.monotonic()))
         yield frame
     while True:
@@ -171,5 +171,5 @@ def camera(source: str) -> Camera:
         raise UnreadableError(
             f"camera {source!r} is not auto, none, simulated, ribbon, a webcam's number, a URL or a film that exists"
         )
-    next(film(path))
+    next(film(path, threads=1))
     return partial(_replayed, path)

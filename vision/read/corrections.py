@@ -49,9 +49,8 @@ def _likeness(directions: Array, known: Array) -> Array:
     return likeness
 
 
-def _view(rng: np.random.Generator, example: Example, number: int) -> Array:
+def _view(rng: np.random.Generator, glimpse: Array, number: int) -> Array:
     """The same crop as another frame might give it."""
-    glimpse = example.glimpse
     if not number:
         return glimpse
     height, width = glimpse.shape[:2]
@@ -61,28 +60,51 @@ def _view(rng: np.random.Generator, example: Example, number: int) -> Array:
     return cv2.warpAffine(glimpse, matrix + shift, (width, height), borderMode=cv2.BORDER_REPLICATE)
 
 
-def _fitted(trait: str, examples: Sequence[Example]) -> tuple[Array, Array, Array]:
-    net, part, names = TRAITS[trait]
-    rng = np.random.default_rng(0)
-    plain = [Example(trait, name[trait], crop) for name, crop in anchors.crops(net)]
-    ridges = [PLAIN] * len(plain) + [HEARSAY if e.from_play else TRUSTED for e in examples]
-    examples = [*plain, *examples]
-    outputs = (nets.run(net, np.stack([_view(rng, example, n) for n in range(VIEWS)])) for example in examples)
-    parts = np.split(np.vstack(list(outputs)), PARTS[net], 1)
-    scores, features = parts[part], parts[-1]
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Of one net. Its traits share the pictures, as a corner teaches both a rank and a suit."""
+
+    mean: Array
+    known: Array  # a row for each view of each picture
+    weights: Mapping[str, Array]  # for each trait, with the same rows
+
+
+def _weights(trait: str, examples: Sequence[Example], plain: int, scores: Array, likeness: Array) -> Array:
+    """The first so many examples are `plain`."""
+    names = TRAITS[trait][2]
     right = np.eye(scores.shape[1], dtype=bool)[[names.index(example.name) for example in examples]].repeat(VIEWS, 0)
     lead = scores[right] - np.where(right, -np.inf, scores).max(1)
     needed = right * np.maximum(0, MARGIN - lead)[:, None]
-    needed[: len(plain) * VIEWS] = 0
+    needed[: plain * VIEWS] = 0
+    ridges = [PLAIN] * plain + [HEARSAY if example.from_play else TRUSTED for example in examples[plain:]]
+    weights: Array = np.linalg.solve(likeness + np.diag(np.repeat(ridges, VIEWS)), needed)
+    return weights
+
+
+def _fitted(net: str, taught: Sequence[Example]) -> Fit:
+    traits = sorted({example.trait for example in taught})
+    plain = [Example(trait, names[trait], crop) for trait in traits for names, crop in anchors.crops(net)]
+    examples, rng = [*plain, *taught], np.random.default_rng(0)
+    glimpses = {example.glimpse.tobytes(): example.glimpse for example in examples}
+    views = (np.stack([_view(rng, glimpse, number) for number in range(VIEWS)]) for glimpse in glimpses.values())
+    *scores, features = np.split(np.vstack([nets.run(net, each) for each in views]), PARTS[net], 1)
     mean = features.mean(0)
     known = _directions(features, mean)
-    weights = np.linalg.solve(_likeness(known, known) + np.diag(np.repeat(ridges, VIEWS)), needed)
-    return mean, known, weights.astype(np.float32)
+    likeness = _likeness(known, known)
+    first_rows = {key: number * VIEWS for number, key in enumerate(glimpses)}
+    weights = {}
+    for trait in traits:
+        own, part = [example for example in examples if example.trait == trait], scores[TRAITS[trait][1]]
+        rows = [first_rows[example.glimpse.tobytes()] + view for example in own for view in range(VIEWS)]
+        weights[trait] = np.zeros_like(part)
+        solved = _weights(trait, own, len(anchors.crops(net)), part[rows], likeness[np.ix_(rows, rows)])
+        np.add.at(weights[trait], rows, solved)
+    return Fit(mean, known, weights)
 
 
 @dataclass(frozen=True, eq=False)
 class Memory:
-    fits: Mapping[str, tuple[Array, Array, Array]] = field(default_factory=dict)
+    fits: Mapping[str, Fit] = field(default_factory=dict)  # by net
     prints: Prints | None = None  # of the box that is being played with
 
     @classmethod
@@ -91,13 +113,13 @@ class Memory:
         shown = {(example.trait, example.name) for example in examples if not example.from_play}
         begun = {trait for trait in ("suit", "value") for name in TRAITS[trait][2] if (trait, name) not in shown}
         examples = [example for example in examples if example.from_play or example.trait not in begun]
-        traits = {example.trait for example in examples}
-        return cls({trait: _fitted(trait, [e for e in examples if e.trait == trait]) for trait in traits})
+        by_net = {net: [example for example in examples if TRAITS[example.trait][0] == net] for net in PARTS}
+        return cls({net: _fitted(net, taught) for net, taught in by_net.items() if taught})
 
     def chances(self, trait: str, scores: Array, features: Array) -> Array:
-        if trait in self.fits:
-            mean, known, weights = self.fits[trait]
-            scores = scores + _likeness(_directions(features, mean), known) @ weights
+        fit = self.fits.get(TRAITS[trait][0])
+        if fit and trait in fit.weights:
+            scores = scores + _likeness(_directions(features, fit.mean), fit.known) @ fit.weights[trait]
         return nets.softmax(scores, 1)
 
 

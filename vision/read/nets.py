@@ -1,5 +1,6 @@
 """The trained nets, and what their inputs and outputs mean. Training shares these terms."""
 
+import math
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +15,7 @@ WEIGHTS = Path(__file__).parents[1] / "weights"
 
 # finder: for each cell, [is an index here, offset to its middle (2), step from rank to suit (2)]
 FINDER_STRIDE, FINDER_REACH = 8, 32  # a cell's side, and how far it sees. The spotter's and the tile finder's too
-BAND = 400_000  # pixels
+PART = 384  # the longest of a part that a finder is shown at once
 STEP_UNIT = 14  # pixels from rank to suit, which is also that step's length in the reader's crop
 STEP_RANGE = 8, 22
 
@@ -80,15 +81,27 @@ def run(name: str, images: Array) -> Array:
     return result
 
 
+def _spans(length: int) -> list[tuple[slice, slice]]:
+    """Equal parts of a side: the pixels to show for each, and which of the cells that come back are its own."""
+    count = math.ceil(length / (PART + FINDER_REACH))
+    step = math.ceil(length / count / FINDER_STRIDE) * FINDER_STRIDE
+    spans = []
+    for start in range(0, length, step):
+        before = min(start, FINDER_REACH)
+        own = slice(before // FINDER_STRIDE, (before + step) // FINDER_STRIDE)
+        spans.append((slice(start - before, start + step + FINDER_REACH), own))
+    return spans
+
+
 def _cells(name: str, image: Array) -> Array:
-    """Runs a finder on one picture. A large one goes in bands, or it would take 50 bytes for each pixel."""
-    rows = max(BAND // image.shape[1] // FINDER_STRIDE * FINDER_STRIDE, 4 * FINDER_REACH)
-    bands = []
-    for top in range(0, len(image), rows):
-        above = min(top, FINDER_REACH)
-        found = run(name, image[None, top - above : top + rows + FINDER_REACH])[0]
-        bands.append(found[:, above // FINDER_STRIDE : (above + rows) // FINDER_STRIDE])
-    return np.concatenate(bands, 1)
+    """Runs a finder on one picture. A large one goes in parts, or it would take 50 bytes for each pixel."""
+    down, across = map(_spans, image.shape[:2])
+    return np.block(
+        [
+            [run(name, image[None, rows, columns])[0, :, own_rows, own_columns] for columns, own_columns in across]
+            for rows, own_rows in down
+        ]
+    )
 
 
 def softmax(scores: Array, axis: int) -> Array:

@@ -19,9 +19,11 @@ from vision.track.tracker import Tracker
 
 log = logging.getLogger(__name__)
 
+WANTED_S = 0.1  # between two looks at whether it is
+
 
 class Feed:
-    """`report` gets each scene, and None when the camera is lost. Frames that are not `wanted` are not read."""
+    """`report` gets each scene, and None when the camera is lost. It is opened only while `wanted`."""
 
     def __init__(
         self,
@@ -59,30 +61,37 @@ class Feed:
         return cv2.imencode(".jpg", scaled(frame, min(1, 960 / frame.shape[1])))[1].tobytes()
 
     def _grab(self) -> None:
-        """Drains the camera without pause, because OpenCV would otherwise hand out old frames."""
         told = False
         while not self._stopped.is_set():
-            trouble = "the camera has stopped"
-            try:
-                with closing(self._camera()) as frames:
-                    for frame in frames:
-                        if self._stopped.is_set():
-                            return
-                        self._newest, told = (frame, time.monotonic()), False
-                        self._fresh.set()
-            except (UnreadableError, OSError, cv2.error) as error:
-                trouble = str(error)
-            if not told:
+            if not self._wanted():
+                self._stopped.wait(WANTED_S)
+                continue
+            trouble = self._drain()
+            if trouble and (self._newest or not told):
                 log.warning("%s. Play goes on by touch until a camera answers.", trouble[:1].upper() + trouble[1:])
+            if self._newest or not told:
                 self._newest, told = None, True
                 self._fresh.set()
-            self._stopped.wait(self._retry_s)
+            self._stopped.wait(self._retry_s if trouble else 0)
+
+    def _drain(self) -> str | None:
+        """Takes frames without pause, because OpenCV would otherwise hand out old ones. Returns what went wrong."""
+        try:
+            with closing(self._camera()) as frames:
+                for frame in frames:
+                    if self._stopped.is_set() or not self._wanted():
+                        return None
+                    self._newest = frame, time.monotonic()
+                    self._fresh.set()
+        except (UnreadableError, OSError, cv2.error) as error:
+            return str(error)
+        return "the camera has stopped"
 
     def _read(self) -> None:
         tracker = Tracker(self._memory, self._sought)
         while self._fresh.wait() and not self._stopped.is_set():
             self._fresh.clear()
-            newest = self._newest if self._wanted() else None
+            newest = self._newest
             try:
                 self._report(tracker.look(*newest) if newest else None)
             except Exception:

@@ -76,12 +76,12 @@ def _picks(chances: tuple[tuple[m.Suit, float], ...]) -> dict[m.Suit, Chances]:
     return {s: np.array([(s in p) / (len(p) or 1) for p in picks], np.float32)[:, None, None] for s, _ in chances}
 
 
-@lru_cache(8)
+@lru_cache(1)  # a plan takes some megabytes
 def _plan(code: tuple[m.Suit, ...], copies: int, wire: int, row: Row) -> dict[Suits, Chances]:
     """The chances just before a draw, for each set of suits that this wire may be narrowed to."""
     cut, right = code[: wire - 1], code[wire - 1]
     wrong = [suit for suit in odds(copies, cut, row) if suit != right]
-    onwards = _onwards(code, copies, wire, row)[:, _WITHOUT[right]]
+    onwards = _onwards(code, copies, wire, _from(wire + 1, row))[:, _WITHOUT[right]]
     hinted: dict[Suits, Chances] = {}  # once the expert has had a say
     plan: dict[Suits, Chances] = {}
     for left in (frozenset({right, *some}) for count in range(len(wrong) + 1) for some in combinations(wrong, count)):
@@ -109,10 +109,12 @@ def _from(wire: int, row: Row) -> Row:
     return (ANY,) * (wire - 1) + row[wire - 1 :]
 
 
+@lru_cache(6)
 def _onwards(code: tuple[m.Suit, ...], copies: int, wire: int, row: Row) -> Chances:
+    """The chances once that wire is cut. `row` is from the next one on."""
     if wire == len(code):
         return _WON
-    plan = _plan(code, copies, wire + 1, _from(wire + 1, row))
+    plan = _plan(code, copies, wire + 1, row)
     return plan[max(plan, key=len)]
 
 
@@ -121,6 +123,7 @@ def chance(seat: Seat, king: m.King | None) -> float:
     code, wire, row = seat.code, seat.wire, _from(seat.wire, seat.row)
     told = narrowed(row, king.wire, meaning(king.suit, king.lay)) if king else row
     chances = odds(seat.copies, code[: wire - 1], narrowed(told, wire, ANY - seat.sparked))
+    onwards = _onwards(code, seat.copies, wire, _from(wire + 1, row))
     plan, counts = _plan(code, seat.copies, wire, row), tuple(map(seat.held.count, SUITS))
     kings = sum(_BIT[suit] for suit in seat.kings if not king or suit != king.suit)
 
@@ -129,7 +132,7 @@ def chance(seat: Seat, king: m.King | None) -> float:
         spare, sparks = seat.spare_turns - (not cuts), seat.sparks_left - bool(tool and not cuts)
         if min(spare, sparks) < 0:
             return 0
-        table = _onwards(code, seat.copies, wire, row) if cuts else plan[frozenset(chances) - {tool}]
+        table = onwards if cuts else plan[frozenset(chances) - {tool}]
         return float(table[spare, _hand(counts, tool, -1), sparks, kings])
 
     tools = likeliest(chances, seat.held)
