@@ -42,7 +42,8 @@ class Players:
         return wire_at(wire, len(self.code))
 
     def carry(self, side, *stops, linger=0, move=None, alone=True):
-        if move and self.habits.random() < self.slides:
+        # A slid King would land long after the cut that is played at once with it, and so in the next turn.
+        if move and self.habits.random() < self.slides and alone:
             short = replace(stops[-1], at=stops[-1].at + complex(self.habits.uniform(-90, 90), 170 * side.imag))
             landed = self.film.slide(self.t, side, short, stops[-1])
         else:

@@ -17,6 +17,7 @@ LEAST_RIM, PLAIN_RIM = 0.5, 0.7  # around a piece, that must be table: at all, a
 LEAST_BARE = 0.75  # in its place, likewise
 TRACE = 0.1  # in its place, that may still look like the piece
 CALM_S = 0.4  # after which no hand is likely to be where something stirred
+BESIDE = 0.3  # of a piece's width
 BURNT = 252  # a level
 
 # Spots, in a piece's own sides from its middle.
@@ -72,6 +73,9 @@ class Place:
     def is_touched_by(self, mask: Array) -> bool:
         """If only at its edge, which is where a card is mostly held."""
         return bool(np.count_nonzero(self._regions.sample(mask, np.concatenate([self.inside, self._edge]))) > 1)
+
+    def is_beside(self, mask: Array) -> bool:
+        return bool(self._regions.sample(mask, self._spots(_EDGE, BESIDE * abs(self._sides[1]))).any())
 
     def is_framed(self, picture: Pyramid, margin: float = 0) -> bool:
         """Whether all of it is in the picture, and a margin too, which is a share of its size."""

@@ -14,7 +14,7 @@ from vision.track.readings import DOUBTED, Thing, name_of, named_as, pooled
 State = Literal["arriving", "resting", "covered", "gone"]
 
 REST_S, RESTLESS_S = 0.09, 0.3  # for which its pose must hold: in a still place, and in one that stirs
-CUT_OFF_S = 0.6  # and at the edge of the picture
+BESIDE_S, CUT_OFF_S = 0.45, 0.6  # beside a hand, and at the edge of the picture
 FINGERTIPS = 0.2  # of a piece. So little of a hand is not known for one
 ARRIVAL_S = 3  # from a change in its place to its first reading
 BEYOND_DOUBT = 0.98
@@ -138,6 +138,9 @@ class Track:
     def has_held_its_pose(self, view: View) -> bool:
         is_restless = self.place.share_of(view.regions.stirred_at > self.first_seen) > 0.2
         needed_s = RESTLESS_S if is_restless and self.laid_at == self.first_seen else REST_S
+        # In poor light a hand is made out, and the fingers that hold the piece are not.
+        if self.piece.arrived and self.place.is_beside(view.hands.reaching):
+            needed_s = BESIDE_S
         # A hand may hold it from beyond the picture.
         if not self.place.is_framed(view.picture, FINGERTIPS if self.piece.arrived else 0):
             needed_s = CUT_OFF_S

@@ -44,9 +44,10 @@ def _is_a_corner_of(seen: Piece, card: Piece) -> bool:
     return any(0.27 < abs(z.real) / card.length < 0.5 and 0.3 < abs(z.imag) / card.width < 0.5 for z in offsets)
 
 
-def _bridges_a_gap(back: Piece, cards: list[Piece], width: float) -> bool:
-    """The pattern between two cards can pass for a back, which would lie on both."""
-    offsets = [card.at - back.at for card in cards if card.id < back.id and abs(card.at - back.at) < BRIDGE * width]
+def _bridges_a_gap(outline: Piece, cards: list[Piece], width: float) -> bool:
+    """The pattern between two cards can pass for a back or a nameless face, which would lie on both."""
+    likelier = (card for card in cards if card.id < outline.id or (outline.face_up and (card.card or not card.face_up)))
+    offsets = [card.at - outline.at for card in likelier if abs(card.at - outline.at) < BRIDGE * width]
     return any((one * other.conjugate()).real < -((BRIDGE * width / 2) ** 2) for one, other in combinations(offsets, 2))
 
 
@@ -155,7 +156,7 @@ class Cards(Reader[Piece]):
         dice = (die for die in view.lying.showing(Die) if piece.holds(die.at))
         if not piece.card and any(piece.width < DICE_ACROSS * abs(die.edge) for die in dice):
             return True
-        if not piece.face_up and _bridges_a_gap(piece, view.lying.showing(Piece), self._size.width):
+        if not piece.card and _bridges_a_gap(piece, view.lying.showing(Piece), self._size.width):
             return True
         sure = (card for card in view.lying.showing(Piece) if card.confidence >= SURE)
         if piece.confidence < SURE and self._size.is_known and not 1 / SIZES < piece.width / self._size.width < SIZES:
