@@ -51,6 +51,13 @@ def _bridges_a_gap(outline: Piece, cards: list[Piece], width: float) -> bool:
     return any((one * other.conjugate()).real < -((BRIDGE * width / 2) ** 2) for one, other in combinations(offsets, 2))
 
 
+def _is_seen_twice(card: Piece, later: Piece) -> bool:
+    if card.card == later.card:
+        return abs(card.at - later.at) < TWINS * card.width or _is_a_corner_of(later, card)
+    # An index that another card cuts through can pass for another rank.
+    return len(later.guesses) == 1 and _nearest_marks(card, later) < SAME_INDEX
+
+
 class Cards(Reader[Piece]):
     def __init__(self) -> None:
         self._size = Size()
@@ -163,5 +170,4 @@ class Cards(Reader[Piece]):
             return True
         if piece.confidence < SURE:
             return any(abs(card.at - piece.at) < SAME_CORNER * card.width or self.is_same(card, piece) for card in sure)
-        twins = (card for card in sure if card.card == piece.card and card.id < piece.id)
-        return any(abs(card.at - piece.at) < TWINS * card.width or _is_a_corner_of(piece, card) for card in twins)
+        return any(_is_seen_twice(card, piece) for card in sure if card.id < piece.id)
