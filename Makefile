@@ -14,7 +14,7 @@ AVR := gcc-avr avr-libc avrdude
 .PHONY: run flash test test-firmware emulator browser accept train
 
 run: .venv/has-run
-	$(BIN)/companion serve --open $(ARGS)
+	$(BIN)/companion serve --open --stay $(ARGS)
 
 flash: .venv/has-run
 	$(APT) $(AVR)

@@ -1,98 +1,108 @@
-"""The games, taught pieces and settings as one ZIP file, and back."""
+"""Makes backups: when asked, and by itself whenever a game has been finished or something has been taught."""
 
 import json
-import os
+import logging
 import shutil
-import sqlite3
 import tempfile
-import time
-import zlib
+from collections.abc import Callable, Hashable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from companion import folder
-from companion.games.registry import GAMES
-from companion.journal import JOURNAL_FILE, UNREADABLE, Journal, explained
-from companion.options import taught_memory
+from companion.check import DATABASES, FILES, Report, check, check_own_files
 from companion.records import InputError
-from companion.referee import Referee
-from companion.settings import load_settings
-from vision.teach.store import TaughtError
+from companion.storage import backups, database, folder
+from companion.storage.journal import JOURNAL_FILE, Journal
+from companion.storage.settings import SETTINGS_FILE, load_settings
 
-LABEL, VERSION = "backup.json", 1
-LARGEST = 2 * 1024**3  # unpacked
+log = logging.getLogger(__name__)
+
+NEWEST, TENTHS = 3, 2  # automatic backups that are kept
+FIRST_S = 60  # after the start, so that it holds up nobody who is joining
+SPARE_BYTES = 200 * 10**6  # that it leaves free for the game
 
 
-def write(data: Path, file: IO[bytes]) -> None:
-    """A running table may play on meanwhile."""
-    if not (paths := folder.kept_files(data)):
+def _without_passwords(path: Path) -> None:
+    """Writes the settings anew: a camera's URL may hold one anywhere, and so may a comment."""
+    settings = load_settings(path.parent)
+    values = settings.model_dump(exclude_unset=True, exclude={"camera"} if settings.camera_is_private else set())
+    headings = {name: values.pop(name) for name in list(values) if isinstance(values[name], dict)}
+    values |= {f"{heading}.{name}": value for heading, own in headings.items() for name, value in own.items()}
+    lines = (f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in values.items())
+    path.write_text("".join(lines), "utf-8")
+
+
+def _checked(copies: Path) -> Report:
+    """A garbled game is left out, so that the rest can be restored."""
+    check_own_files(copies)
+    if not (garbled := check(copies).garbled):
+        return check(copies)
+    with closing(Journal(copies / JOURNAL_FILE)) as journal:
+        for id_ in garbled:
+            journal.delete_game(id_)
+    return replace(check(copies), garbled=garbled)
+
+
+def write(data: Path, file: IO[bytes], with_passwords: bool = True) -> Report:
+    """Only what `restore` would take. A running table may play on meanwhile."""
+    if not (paths := folder.present(data, FILES)):
         raise InputError(f"there is nothing to back up in {data}")
-    with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive, tempfile.TemporaryDirectory() as scratch:
-        archive.writestr(LABEL, json.dumps({"version": VERSION}))
-        for path in paths:
-            name = path.name.lower()
-            archive.write(_snapshot(path, Path(scratch) / name) if name in folder.DATABASES else path, name)
-
-
-def _snapshot(path: Path, copy: Path) -> Path:
-    if cause := folder.damage(path):
-        raise InputError(f"{path} is damaged ({cause}), so a backup could not be restored; copy the folder instead")
-    try:
-        with folder.reading(path) as db, closing(sqlite3.connect(copy)) as target:
-            db.backup(target)
-    except sqlite3.Error as error:
-        raise explained(copy, error) from None
-    return copy
-
-
-def _unpack(path: Path, into: Path) -> None:
-    """Only files of known names, so that none can land elsewhere."""
-    try:
-        with ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > LARGEST:
-                raise InputError(f"{path} holds more than {LARGEST >> 30} GB")
-            with archive.open(LABEL) as label:
-                if (version := json.loads(label.read(1000))["version"]) > VERSION:
-                    raise InputError(f"{path} is from a newer Bomb Companion (format {version}); upgrade this one")
-            for name in set(folder.FILES).intersection(archive.namelist()):
-                (into / name).touch(0o600)
-                with archive.open(name) as packed, (into / name).open("wb") as file:
-                    shutil.copyfileobj(packed, file)
-                    file.flush()
-                    os.fsync(file.fileno())
-    except (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError):
-        raise InputError(f"{path} is not a whole backup of Bomb Companion") from None
-
-
-def _try_out(data: Path) -> None:
-    """Opens everything as a table would."""
-    if cause := folder.trouble(data):
-        raise InputError(cause)
-    load_settings(data)
-    taught_memory(data)
-    games = {name: game(data) for name, game in GAMES.items()}
-    with closing(Journal(data / JOURNAL_FILE)) as journal:
+    with tempfile.TemporaryDirectory() as scratch:
+        copies = Path(scratch)
         try:
-            Referee(journal, games, time.monotonic)
-        except UNREADABLE as error:
-            raise explained(data / JOURNAL_FILE, error) from None
+            for path in paths:
+                if format_ := DATABASES.get(path.name):
+                    database.copy(path, format_, copies / path.name)
+                else:
+                    shutil.copyfile(path, copies / path.name.lower())
+            report = _checked(copies)
+        except InputError as error:
+            raise InputError(f"a backup could not be restored: {str(error).replace(scratch, str(data))}") from None
+        if not with_passwords and (copies / SETTINGS_FILE).exists():
+            _without_passwords(copies / SETTINGS_FILE)
+        backups.pack(folder.present(copies, FILES), file, report.games, report.latest)
+    return report
 
 
-def restore(path: Path, data: Path) -> Path | None:
-    """Returns the folder that now holds what was there before. Nothing moves until the whole backup has opened."""
-    with folder.held(data), tempfile.TemporaryDirectory(dir=data) as scratch:
-        fresh = Path(scratch)
-        _unpack(path, fresh)
+class Automatic:
+    """Call `tick` from a thread of its own."""
+
+    def __init__(self, data: Path, journal: Journal, now: Callable[[], float]) -> None:
+        self._data, self._journal, self._now = data, journal, now
+        self._first_at: float | None = now() + FIRST_S
+        self._saved = self._state()
+
+    def _state(self) -> Hashable:
+        others = folder.present(self._data, set(DATABASES) - {JOURNAL_FILE})
+        return self._journal.results_written, *(path.stat().st_mtime_ns for path in others)
+
+    def _is_first_due(self) -> bool:
+        """For what was stored without one."""
+        return self._first_at is not None and self._now() > self._first_at and not backups.automatic(self._data)
+
+    def tick(self) -> Report | None:
+        """The report of a backup, if it has made one."""
+        if (state := self._state()) == self._saved and not self._is_first_due():
+            return None
+        self._saved, self._first_at = state, None
         try:
-            _try_out(fresh)
-        except (InputError, TaughtError) as error:
-            cause = str(error).replace(f"{fresh}/", "").partition("; it is untouched")[0]
-            raise InputError(f"{path} cannot be restored: {cause}") from None
-        kept = folder.set_aside(
-            data, {*folder.FILES, *(path.name for path in folder.kept_files(data))}, "before-restore"
-        )
-        for file in fresh.iterdir():
-            file.rename(data / file.name)
-        return kept
+            return self._save()
+        except (InputError, OSError) as error:
+            log.warning("No automatic backup: %s", getattr(error, "strerror", error))
+            return None
+
+    def _save(self) -> Report:
+        size = sum(path.stat().st_size for path in folder.present(self._data, FILES))
+        if shutil.disk_usage(self._data).free < SPARE_BYTES + 2 * size:
+            raise InputError("the disk is nearly full")
+        number = 1 + max((int(path.stem) for path in backups.automatic(self._data)), default=0)
+        (self._data / backups.AUTOMATIC).mkdir(0o700, exist_ok=True)
+        with folder.new_file(self._data / backups.AUTOMATIC / f"{number}.zip") as file:
+            report = write(self._data, file)
+        paths = backups.automatic(self._data)
+        # A few older ones, in case something was wrong for a while before it showed.
+        tenths = [path for path in paths[NEWEST:] if int(path.stem) % 10 == 0][:TENTHS]
+        for path in set(paths[NEWEST:]) - set(tenths):
+            path.unlink()
+        return report

@@ -32,16 +32,23 @@ class Buttons:
 
     def glow(self) -> Glow:
         """The big button is lit while it does something, and blinks when that is to say yes."""
-        return "dark" if not self._action() else "blinking" if self._table.claim or self._referee.question else "lit"
+        return (
+            "dark"
+            if not self._action()
+            else "blinking"
+            if self._table.seating.claims.waiting or self._referee.question
+            else "lit"
+        )
 
     def _action(self) -> Action | None:
         """The big button says yes to whatever the kiosk asks; otherwise it makes the game's plainest move."""
         table, referee = self._table, self._referee
-        if claim := table.claim:
-            # A press that was meant for the game must not hand over a seat.
+        if waiting := table.seating.claims.waiting:
+            # A press that was meant for the game must not hand over a seat, nor choose between rivals.
+            claim, *rivals = waiting
             playing = referee.match and referee.match.game.is_ticking(referee.match.state)
-            held = table.evening.player(claim.player).phone
-            return None if playing or held else lambda: table.settle(claim, yes=True)
+            is_free = claim.player is not None and not table.evening.player(claim.player).phone
+            return (lambda: table.seating.allow(claim)) if is_free and not (playing or rivals) else None
         if question := referee.question:
             return (lambda: referee.answer(question, question.answers[0], "button")) if question.yes_or_no else None
         if not (match := referee.match):
@@ -50,6 +57,6 @@ class Buttons:
             return lambda: referee.pause(False)
         move = match.game.button(match.state)
         is_late = table.now() - referee.moved_on_at < match.game.late_press_s(match.state)
-        if not move or (match.game.can_take_back(move) and is_late):
+        if not move or table.lacks_a_phone(move) or (match.game.can_take_back(move) and is_late):
             return None
         return lambda: referee.play(move, "button")

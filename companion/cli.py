@@ -11,9 +11,10 @@ from tqdm import tqdm
 
 from companion import hosting, pace, playing, reports
 from companion.doctor.commands import back_up, doctor, restore
-from companion.options import FILE, json_option, taught_memory
+from companion.options import FILE, json_option, require_folder
 from companion.records import InputError
 from companion.simulate import simulate
+from companion.storage.taught import taught_memory
 from companion.workshop import hardware
 from hardware.firmware import FirmwareError
 from vision.bench import MisreadError, measure
@@ -22,7 +23,6 @@ from vision.camera.photo_files import UnreadableError, load_photo, photos_in
 from vision.camera.sources import film, frame_rate
 from vision.read.annotate import annotated, tracked
 from vision.read.photos import read_photo
-from vision.teach.store import TaughtError
 from vision.track.rolls import Rolls
 from vision.track.tracker import Tracker
 
@@ -35,7 +35,7 @@ def companion() -> None:
     """A referee for bomb games played with real cards."""
 
 
-for command in hosting.serve, hosting.record, hardware, playing.watch, simulate, playing.print_:
+for command in hosting.serve, hosting.record, hosting.allow, hardware, playing.watch, simulate, playing.print_:
     companion.add_command(command)
 for command in doctor, back_up, restore:
     companion.add_command(command)
@@ -48,6 +48,7 @@ for command in doctor, back_up, restore:
 @json_option
 def see(photos: tuple[Path, ...], annotate: Path | None, data: Path | None, as_json: bool) -> None:
     """Name the cards and dice in photographs, or in folders of them."""
+    require_folder(data)
     paths, memory, failed = photos_in(photos), taught_memory(data), False
     for path in tqdm(paths, unit="photo", disable=None if len(paths) > 1 else True, leave=False):
         try:
@@ -71,6 +72,7 @@ def see(photos: tuple[Path, ...], annotate: Path | None, data: Path | None, as_j
 @json_option
 def rolls(path: Path, data: Path | None, as_json: bool) -> None:
     """Read each roll of dice in a film, once it has come to rest."""
+    require_folder(data)
     watcher = Rolls(taught_memory(data))
     for t, frame in film(path):
         if dice := reports.dice(watcher.look(frame, t)):
@@ -87,6 +89,7 @@ def rolls(path: Path, data: Path | None, as_json: bool) -> None:
 @json_option
 def follow(path: Path, annotate: Path | None, data: Path | None, as_json: bool) -> None:
     """Follow the cards and dice in a film as a game would, and say whenever they change."""
+    require_folder(data)
     memory, told = taught_memory(data), None
     tracker = Tracker(lambda: memory)
     with closing(FilmWriter(annotate, frame_rate(path))) if annotate else nullcontext() as writer:
@@ -114,6 +117,7 @@ def bench(bots: bool, as_json: bool) -> None:
 
 def main() -> None:
     logging.basicConfig(format="%(message)s")
+    logging.getLogger("companion").setLevel(logging.INFO)
     try:
         companion(standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -122,7 +126,7 @@ def main() -> None:
     except click.ClickException as error:
         click.echo(f"companion: {' '.join(error.format_message().split())}", err=True)
         sys.exit(2)
-    except (InputError, UnreadableError, TaughtError, MisreadError, FirmwareError) as error:
+    except (InputError, UnreadableError, MisreadError, FirmwareError) as error:
         sys.exit(f"companion: {error}")
     except click.Abort:
         sys.exit(130)

@@ -1,12 +1,12 @@
 """What the table needs from a game. It knows no game's rules, only these terms."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any, Protocol, TypeAlias, TypeVar
 
-from companion.logbook import Result
+from companion.storage.results import Result
 from hardware.panel import Panel, Sound
 from vision.render.layout import Card
 from vision.scene import Piece, Scene
@@ -171,12 +171,29 @@ class Game(Protocol[State]):
 
     def can_take_back(self, move: Move) -> bool: ...
 
+    def completes(self, move: Move) -> bool:
+        """Whether it is the end of an action that the move before began. An undo takes back both."""
+        return False
+
+    def told(self, state: State) -> Mapping[str, object]:
+        """What people have been shown of each kind of secret. `Match.revise` marks a game by this."""
+        return {}
+
+    def mark(self, cause: str, /) -> Move:
+        """Keeps the game from setting a record. The cause is a kind of secret, or "loss"."""
+
+    def is_marked(self, state: State) -> bool: ...
+
+    def need_phones_for(self, state: State, move: Move) -> Sequence[int]:
+        """The players without whose phones that move is refused."""
+        return ()
+
     def restate(self, state: State, step: Step) -> list[Move]:
         """The moves that make a step again when something before it has changed. May raise RefusalError."""
         return [step.move]
 
     def amends(self, before: State, after: State) -> list[Move]:
-        """What an undo or a correction entails."""
+        """What an undo or a correction entails, besides a mark."""
         return []
 
     # The clock

@@ -1,5 +1,6 @@
 """Past games, for the pages: the list, a game's debrief and its replay. The table's thread only fetches rows."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, Protocol, TypeVar
@@ -7,10 +8,12 @@ from typing import Any, Protocol, TypeVar
 from companion import export
 from companion.bots import Think
 from companion.game import View
-from companion.journal import UNREADABLE, Journal
-from companion.logbook import Choice
 from companion.match import Match
 from companion.referee import Referee
+from companion.seats import Evening
+from companion.storage.database import UNREADABLE
+from companion.storage.journal import Journal
+from companion.storage.results import Choice
 from companion.views import seated
 
 Answer = TypeVar("Answer")
@@ -29,23 +32,23 @@ class History:
         self._debrief = lru_cache(4)(self._thought_through)  # every phone will ask for the same one
 
     def page(self, game: str | None, player: str | None, before: int | None) -> View | str:
-        logbook, games = self._journal.logbook, list(self._referee.games)
+        results, games = self._journal.results, list(self._referee.games)
         chosen = [name for name in games if game in (None, name)]
         try:
-            lines = self._ask(lambda: logbook.lines(Choice(game, player), before, A_PAGE + 1))
+            lines = self._ask(lambda: results.lines(Choice(game, player), before, A_PAGE + 1))
             return {
                 "games": games,
                 "lines": lines[:A_PAGE],
                 "older": lines[A_PAGE - 1]["id"] if lines[A_PAGE:] else None,
-                "records": self._ask(lambda: [line for name in chosen for line in logbook.records(name, player)]),
-                "people": self._ask(lambda: logbook.people(game, MOST_PEOPLE)),
+                "records": self._ask(lambda: [line for name in chosen for line in results.records(name, player)]),
+                "people": self._ask(lambda: results.people(game, MOST_PEOPLE)),
             }
         except UNREADABLE:
             return "damaged"
 
     def _all(self, choice: Choice) -> Iterator[View]:
         before = None
-        while lines := self._ask(lambda: self._journal.logbook.lines(choice, before, A_FETCH)):  # noqa: B023
+        while lines := self._ask(lambda: self._journal.results.lines(choice, before, A_FETCH)):  # noqa: B023
             yield from lines
             before = lines[-1]["id"]
 
@@ -65,7 +68,7 @@ class History:
             match = stored and Match.restore(stored, self._referee.games[stored.game])
             if not (match and match.game.is_over(match.state)):
                 return "no_such_game"
-            return match, self._ask(lambda: self._journal.logbook.names(id_))
+            return match, self._ask(lambda: self._journal.results.names(id_))
         except UNREADABLE:
             return "damaged"
 
@@ -95,10 +98,10 @@ def _frame(match: Match, names: dict[int, str], step: int | None) -> View:
     return {
         "match": match.id,
         "name": match.name,
-        "players": seated(names, match),
+        "players": seated(Evening(), match, lambda _: names),
         "game": game.replayed(then.state, then.steps),
         "panel": {"fuse": round(panel.fuse, 2), "strikes": panel.strikes},
-        "clock": None if left is None else {"seconds": int(left), "paused": True},
+        "clock": None if left is None else {"seconds": math.ceil(left), "paused": True},
         "frames": [*frames],
         "frame": [*frames].index(step),
         "has_debrief": game.debrief(match.setup, match.steps) is not None,

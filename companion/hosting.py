@@ -4,21 +4,43 @@ import os
 import signal
 import sys
 import threading
+import uuid
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from companion import recovery, restore
+from companion.local import ask_the_table
 from companion.options import FILE, camera_option, data_option
 from companion.recorder import Recorder
-from companion.records import InputError
+from companion.records import DamagedError, InputError
 from companion.serve import running, standing_in
-from companion.settings import Settings, load_settings
+from companion.storage.folder import port_of_the_table
+from companion.storage.settings import Settings, load_settings
 from vision.camera.photo_files import UnreadableError
-from vision.teach.store import TaughtError
 
 RETRY_S = 3
+
+
+class Stop:
+    """Waits until the table is to stop for good, or to start again."""
+
+    def __init__(self) -> None:
+        self.woken, self._is_for_good = threading.Event(), False
+        self.wake, self.wait = self.woken.set, self.woken.wait
+        for ending in signal.SIGINT, signal.SIGTERM:
+            signal.signal(ending, self._for_good)
+
+    def _for_good(self, *_: object) -> None:
+        self._is_for_good = True
+        self.wake()
+
+    def goes_on(self) -> bool:
+        self.woken.clear()
+        return not self._is_for_good
+
 
 port_option = click.option("--port", type=click.IntRange(0, 65535), help="Default: 8000.")
 
@@ -31,19 +53,20 @@ port_option = click.option("--port", type=click.IntRange(0, 65535), help="Defaul
 @click.option("--stay", is_flag=True, help="If the table cannot start, say why on its page and keep trying.")
 def serve(port: int | None, data: Path, camera: str | None, show: bool, stay: bool) -> None:
     """Run the table."""
-    stopped, told = _stop_signal(), None
-    while not stopped.is_set():
+    stop, told = Stop(), None
+    while stop.goes_on():
         try:
-            _run(_settings(data, port, camera), data, stopped, show)
-        except (InputError, UnreadableError, TaughtError) as error:
+            restore.finish_if_staged(data)  # first, since it may bring other settings
+            served_at = _run(_settings(data, port, camera), data, stop, show)
+            port, show = port if port is None else served_at, False  # after a restore, the pages must find it again
+        except (InputError, UnreadableError) as error:
             if not stay:
-                raise
-            retry = threading.Event()
-            with standing_in(_likely_port(data) if port is None else port, data, error, retry.set) as shown_at:
+                raise _with_remedy(error) from None
+            with standing_in(_likely_port(data) if port is None else port, error, stop.woken) as shown_at:
                 if told != (told := str(error)):
                     click.echo(f"The table at http://localhost:{shown_at}/ cannot start: {error}")
                 port = shown_at if port == 0 else port  # the page that waits must find it again
-                retry.wait(RETRY_S)
+                stop.wait(RETRY_S)
 
 
 @click.command()
@@ -56,7 +79,27 @@ def record(folder: Path, port: int | None, data: Path, camera: str | None) -> No
     settings = _settings(data, port, camera)
     if settings.camera == "none":
         raise InputError("there is nothing to record with the camera set to none; name one with --camera")
-    _run(settings, data, _stop_signal(), recorder=Recorder(folder, rendered=settings.camera == "simulated"))
+    _run(settings, data, Stop(), recorder=Recorder(folder, rendered=settings.camera == "simulated"))
+
+
+@click.command()
+@click.argument("number", type=click.IntRange(0, 999))
+@data_option
+def allow(number: int, data: Path) -> None:
+    """Say yes to the phone that shows this number, on a table without a screen."""
+    if not (port := port_of_the_table(data)):
+        raise InputError(f"no table is running on {data}")
+    tap = {"id": uuid.uuid4().hex, "type": "allow", "claim": number, "yes": True}
+    ask_the_table(port, "/kiosk/tap", tap, refused=f"has no phone waiting with the number {number}")
+    click.echo("Allowed.")
+
+
+def _with_remedy(error: Exception) -> Exception:
+    if not (isinstance(error, DamagedError) and error.path):
+        return error
+    good = recovery.newest_good_backup(error.path)
+    way = f"take it from the backup {good[0]}" if good else "put it aside and start afresh"
+    return InputError(f"{error}; it is untouched; with --stay, the table's page offers to {way}")
 
 
 def _settings(data: Path, port: int | None, camera: str | None) -> Settings:
@@ -70,22 +113,15 @@ def _likely_port(data: Path) -> int:
     return Settings().port
 
 
-def _stop_signal() -> threading.Event:
-    stopped = threading.Event()
-    for ending in signal.SIGINT, signal.SIGTERM:
-        signal.signal(ending, lambda *_: stopped.set())
-    return stopped
-
-
-def _run(
-    settings: Settings, data: Path, stopped: threading.Event, show: bool = False, recorder: Recorder | None = None
-) -> None:
-    with running(settings, data, recorder=recorder) as table:
+def _run(settings: Settings, data: Path, stop: Stop, show: bool = False, recorder: Recorder | None = None) -> int:
+    """Returns the port that it had."""
+    with running(settings, data, recorder=recorder, restart=stop.wake) as table:
         url = f"http://localhost:{table.port}/"
         click.echo(f"The table is at {url} (join code {table.service.view(None)['code']}). Ctrl+C stops it.")
-        if show and not stopped.wait(2):  # time to find a camera, which decides the first page
+        if show and not stop.wait(2):  # time to find a camera, which decides the first page
             threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
-        stopped.wait()
+        stop.wait()
+    return table.port
 
 
 def _open_browser(url: str) -> None:

@@ -7,9 +7,9 @@ from random import Random
 from typing import Any
 
 from companion.game import Game, Move, Setup, Step
-from companion.journal import StoredEntry, StoredGame
-from companion.logbook import Result
 from companion.records import RefusalError, require
+from companion.storage.journal import StoredEntry, StoredGame
+from companion.storage.results import Result
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,21 @@ class Match:
                 return step
         raise RefusalError("stale")
 
+    def action_of(self, step: Step) -> Step:
+        """The step that began it."""
+        earlier = reversed(self.steps[: self.steps.index(step) + 1])
+        turns = (each for each in earlier if each is step or self.game.can_take_back(each.move))
+        return next(turn for turn in turns if not self.game.completes(turn.move))
+
+    def is_a_new_turn(self, step: Step) -> bool:
+        return self.game.can_take_back(step.move) and not self.game.completes(step.move)
+
+    def _hindsight(self, earlier: "Match") -> str | None:
+        """The one rule for records: none counts if a move was changed after a secret was shown, or after a loss."""
+        now, then = (self.game.told(match.state) for match in (self, earlier))
+        is_lost = self.result and not self.result.winners and self.result.outcome != "abandoned"
+        return next((kind for kind in now if now[kind] != then[kind]), "loss" if is_lost else None)
+
     def revise(self, wrong: Step, instead: Move | None) -> "Match":
         """Drops or replaces a step, and judges the later ones again.
 
@@ -71,6 +86,7 @@ class Match:
         """
         place = self.steps.index(wrong)
         match = self.until(place)
+        hindsight = self._hindsight(match)
         if instead:
             match = match.play(instead, wrong.seconds_left)
         for step in self.steps[place + 1 :]:
@@ -78,10 +94,9 @@ class Match:
                 *first, last = self.game.restate(match.state, step)
                 match = reduce(Match.play, first, match).play(last, step.seconds_left, step.id)
             except RefusalError:
-                require(instead or not self.game.can_take_back(step.move), "later_turns")
-        for move in self.game.amends(self.state, match.state):
-            match = match.play(move)
-        return match
+                require(instead or not self.is_a_new_turn(step), "later_turns")
+        match = reduce(Match.play, self.game.amends(self.state, match.state), match)
+        return match.play(self.game.mark(hindsight)) if hindsight and not self.game.is_marked(match.state) else match
 
     def entry(self, earlier: tuple[Step, ...], source: str) -> StoredEntry:
         """What the journal must add to get from those steps to these."""

@@ -1,14 +1,13 @@
 """Flags that several commands share, and what they name."""
 
-from contextlib import closing
+import os
 from pathlib import Path
 
 import click
 import platformdirs
+from click.core import ParameterSource
 
 from companion.records import InputError
-from vision.read.corrections import Memory
-from vision.teach.store import TAUGHT_FILE, Taught
 
 FILE = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
@@ -28,8 +27,8 @@ paper_option = click.option(
 )
 
 
-def taught_memory(data: Path | None, box: str | None = None) -> Memory:
-    if data and not data.is_dir():
+def require_folder(data: Path | None) -> None:
+    """A mistyped --data must not quietly give the shipped files. The default folder need not be there yet."""
+    is_named = click.get_current_context().get_parameter_source("data") == ParameterSource.COMMANDLINE
+    if is_named and data and not os.path.isdir(data):  # noqa: PTH112 (pathlib raises on a name that is too long)
         raise InputError(f"there is no data folder {data}")
-    with closing(Taught(data / TAUGHT_FILE if data and (data / TAUGHT_FILE).exists() else None)) as taught:
-        return taught.memory_for(box)

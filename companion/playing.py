@@ -1,7 +1,6 @@
 """The commands that concern one game: `watch` and `print`."""
 
 import json
-import os
 from pathlib import Path
 from typing import get_args
 
@@ -14,8 +13,9 @@ from companion.games.explosiv.game import BOXES
 from companion.games.explosiv.setup import Deck, load_pile
 from companion.games.explosiv.watch import watch as watch_explosiv
 from companion.games.fuse.deck import load_deck
-from companion.options import FILE, data_option, json_option, own_data_option, paper_option, taught_memory
+from companion.options import FILE, data_option, json_option, own_data_option, paper_option, require_folder
 from companion.records import InputError
+from companion.storage.taught import taught_memory
 from vision.camera.sources import film
 from vision.track.tracker import Tracker
 
@@ -24,13 +24,6 @@ FLAGS = {
     "defuse": ("code", "level"),
     "explosiv": ("suits", "explosives", "deck", "longest_line"),
 }
-
-
-def require_folder(data: Path | None) -> None:
-    """A mistyped --data must not quietly give the shipped files. The default folder need not be there yet."""
-    is_named = click.get_current_context().get_parameter_source("data") == ParameterSource.COMMANDLINE
-    if is_named and data and not os.path.isdir(data):  # noqa: PTH112 (pathlib raises on a name that is too long)
-        raise InputError(f"there is no data folder {data}")
 
 
 def _check_flags(game: str) -> None:

@@ -12,8 +12,8 @@ from pathlib import Path
 import cv2
 
 from companion.game import View
-from companion.journal import StoredEntry, StoredGame
 from companion.records import InputError
+from companion.storage.journal import StoredEntry, StoredGame
 from vision.camera.sources import Camera, Frames
 from vision.scene import Array
 from vision.track.glance import Glance

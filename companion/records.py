@@ -39,9 +39,9 @@ class InputError(Exception):
 
 
 class DamagedError(InputError):
-    """A database that cannot be read. The table can start afresh without it."""
+    """A database that cannot be read. The table can go on with a backup of it, or with a new one."""
 
     def __init__(self, path: Path | None, cause: object) -> None:
         first_line = str(cause).partition("\n")[0]
-        super().__init__(f"cannot use {path} ({first_line}); it is untouched; move it away to start afresh")
+        super().__init__(f"{path} is damaged ({first_line})")
         self.path = path

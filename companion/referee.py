@@ -2,16 +2,19 @@
 
 import hashlib
 import math
+import sqlite3
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from companion.clock import Clock
 from companion.game import Follower, Game, Move, Notice, Proposal, Question
-from companion.journal import Journal, StoredGame
 from companion.match import Match
 from companion.records import RefusalError, require
+from companion.storage.database import UNREADABLE
+from companion.storage.journal import Journal, StoredGame
 from hardware.panel import TUNES, Cue, Panel, Sound
 from vision.scene import Piece, Scene
 from vision.track.sought import PLAYING_CARDS, Sought
@@ -47,14 +50,24 @@ class Referee:
         self.moved_on_at = self._saved_at = self._sounding_until = -float("inf")
         self._chimed: Question | Notice | None = None
         self._second = 0  # that the clock showed at the last tick
-        journal.catch_up(lambda stored: Match.restore(stored, games[stored.game]).result)
-        if stored := journal.last_game():
-            self._take_up(Match.restore(stored, games[stored.game]), stored.seconds_left)
+        self._saved_seconds: float | None = None
+        self._load()
+
+    def _load(self) -> None:
+        self._latest.clear()
+        self.last, self.closed = None, True
+        if stored := self._journal.last_game():
+            self._take_up(Match.restore(stored, self.games[stored.game]), stored.seconds_left)
             self.closed, self.paused = stored.closed, self._has_running_clock()
 
     @property
     def match(self) -> Match | None:
         return None if self.closed else self.last
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether a game is on the table, and not over."""
+        return bool(self.match and not self.match.game.is_over(self.match.state))
 
     def current(self) -> Match:
         if not self.match:
@@ -72,12 +85,13 @@ class Referee:
 
     def latest(self, name: str) -> Match | None:
         """Of that game, whatever has been played since. The next one takes its options and progress from it."""
-        if self.last and self.last.name == name:
-            return self.last
         if name not in self._latest:
-            stored = self._journal.last_game(name)
-            self._latest[name] = Match.restore(stored, self.games[name]) if stored else None
-        return self._latest[name]
+            self._latest[name] = None
+            with suppress(*UNREADABLE):
+                stored = self._journal.last_game(name)
+                self._latest[name] = Match.restore(stored, self.games[name]) if stored else None
+        latest = self._latest[name]
+        return self.last if latest and self.last and latest.id == self.last.id else latest
 
     def panel(self) -> Panel:
         if not (match := self.match):
@@ -94,7 +108,9 @@ class Referee:
         return bool(self.clock.seconds is not None and self.match and self.match.game.is_ticking(self.match.state))
 
     def _take_up(self, match: Match, seconds: float | None) -> None:
-        self.last, self.closed = match, False
+        if self.last:
+            self._latest.pop(self.last.name, None)
+        self.last, self.closed, self._saved_seconds = match, False, seconds
         self.clock, self.paused, self.moved_on_at = Clock(seconds), False, -float("inf")
         self.follower, self.question, self.notices = match.game.follower(), None, ()
         self._pieces, self._sought, self.faulted = {}, match.game.sought(match.setup), False
@@ -103,7 +119,7 @@ class Referee:
     def start(self, name: str, options: object, names: dict[int, str], rng: Random) -> None:
         game = self.games[name]
         setup = game.setup(options, list(names))
-        match = Match.dealt(self.last.id + 1 if self.last else 1, name, game, setup, rng)
+        match = Match.dealt(self._journal.next_id(), name, game, setup, rng)
         seconds = game.seconds(setup)
         stored = StoredGame(match.id, name, setup.model_dump(), seconds, False, [match.entry((), "deal")])
         self._journal.open_game(stored, names)
@@ -114,6 +130,24 @@ class Referee:
         self._journal.close_game(self.current().id)
         self.closed, self.question, self.notices, self.cue = True, None, (), None
 
+    def reopen(self, game: int) -> None:
+        """Puts a past game on the table again, to be corrected."""
+        try:
+            self._journal.game(game)
+        except UNREADABLE:
+            raise RefusalError("damaged") from None
+        self._journal.reopen_game(game)
+        self._load()
+
+    def delete(self, game: int) -> None:
+        self._journal.delete_game(game)
+        self._load()
+
+    def _checkpoint(self) -> None:
+        self._saved_at, seconds = self._now(), self.clock.shown(self._now())
+        self._journal.append(self.current().id, None, seconds)
+        self._saved_seconds = seconds
+
     def _commit(self, after: Match, source: str, clock: Clock) -> None:
         before, now = self.current(), self._now()
         self._journal.append(after.id, after.entry(before.steps, source), clock.shown(now), after.result)
@@ -121,6 +155,7 @@ class Referee:
         if self.question or is_now != was:
             self.moved_on_at = now
         self.last, self.clock, self.question, self._saved_at = after, clock, None, now
+        self._saved_seconds = clock.shown(now)
 
     def _run_clock(self, paused: bool) -> None:
         if self.paused and not paused:
@@ -159,8 +194,8 @@ class Referee:
     def revise(self, step: int, instead: Move | None, source: str) -> None:
         """Fires no effects. Undoing the last turn also gives its time back, and pauses for people to tidy."""
         match = self.current()
-        wrong = match.step(step)
-        latest = not any(match.game.can_take_back(later.move) for later in match.steps[match.steps.index(wrong) + 1 :])
+        wrong = match.step(step) if instead else match.action_of(match.step(step))
+        latest = not any(map(match.is_a_new_turn, match.steps[match.steps.index(wrong) + 1 :]))
         rewound = latest and not instead and wrong.seconds_left is not None and not match.game.real_time
         self._commit(match.revise(wrong, instead), source, Clock(wrong.seconds_left) if rewound else self.clock)
         self._run_clock(self.paused or rewound or match.game.is_over(match.state))
@@ -169,11 +204,13 @@ class Referee:
             self._name(match.made + 1, self._pieces.get(step), instead)
 
     def pause(self, paused: bool) -> None:
-        self._journal.append(self.current().id, None, self.clock.shown(self._now()))
+        """A clock stops even if that cannot be saved."""
+        with suppress(*[sqlite3.Error] * paused):
+            self._checkpoint()
         self._run_clock(paused)
 
     def fault(self, present: bool) -> None:
-        """Nobody loses time to a camera that has failed, or to a full disk. It writes nothing."""
+        """Nobody loses time to a camera that has failed. It writes nothing."""
         if not ((match := self.match) and match.game.real_time and match.game.is_watched(match.setup)):
             return
         if present and not self.paused:
@@ -211,7 +248,19 @@ class Referee:
             self._pieces[self.current().made] = proposal.piece
         return True
 
+    def _wait_for_the_disk(self) -> None:
+        """While no move can be saved, the clock stands where it was last saved. People start it again."""
+        if self.clock.since is not None:
+            self.clock = Clock(self._saved_seconds)
+            self._run_clock(True)
+        if self._now() - self._saved_at >= CHECKPOINT_S:
+            self._saved_at = self._now()
+            self._journal.try_writing()
+
     def tick(self) -> None:
+        self._journal.flush()
+        if self._journal.is_failing:
+            self._wait_for_the_disk()
         now, match = self._now(), self.match
         left = self.clock.left(now)
         if not match or left is None or self.clock.since is None:
@@ -224,5 +273,4 @@ class Referee:
         if left <= (-SETTLE_S if self.scene and match.game.is_watched(match.setup) else 0) and not pending:
             self.play(match.game.time_up(), "clock")
         elif now - self._saved_at >= CHECKPOINT_S:
-            self._saved_at = now
-            self._journal.append(match.id, None, max(0, left))
+            self._checkpoint()

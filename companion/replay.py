@@ -11,13 +11,13 @@ from pydantic import BaseModel, Field, ValidationError
 
 from companion.game import Game, View
 from companion.games.registry import GAMES
-from companion.journal import Journal, StoredEntry, StoredGame
 from companion.match import Match
 from companion.recorder import INDEX, VERSION
 from companion.records import InputError, Record, RefusalError
 from companion.referee import Referee
+from companion.storage.journal import Journal, StoredEntry, StoredGame
+from companion.storage.taught import Taught
 from vision.camera.photo_files import load_photo
-from vision.teach.store import Taught
 from vision.track.tracker import Tracker
 
 LARGEST_INDEX = 100 * 10**6  # two days of frames

@@ -8,31 +8,34 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import asdict, dataclass
+from functools import cache, partial
 from pathlib import Path
 
-from companion import folder, heap
+from companion import backup, heap, recovery
 from companion.doctor.bundle import RecentLog
 from companion.doctor.desk import Desk
 from companion.games.registry import GAMES
-from companion.journal import JOURNAL_FILE, UNREADABLE, Journal, explained
 from companion.recorder import Recorder
 from companion.records import DamagedError, InputError
 from companion.service import Service
-from companion.settings import Settings
+from companion.storage import folder
+from companion.storage.boards import load_boards, remember_board
+from companion.storage.database import UNREADABLE, explained
+from companion.storage.journal import JOURNAL_FILE, Journal
+from companion.storage.settings import Settings
+from companion.storage.taught import TAUGHT_FILE, Taught
+from companion.storage.wifi import load_wifi
 from companion.table import Table
 from companion.thinker import Thinker
-from companion.wifi import load_wifi
 from hardware.devices import Devices, connected, every
 from vision.camera.simulated import SimulatedTable
 from vision.camera.sources import Camera, camera
-from vision.teach.store import TAUGHT_FILE, Taught, TaughtError
 from vision.track.feed import Feed
 from web.app import create_app
 from web.render import compile_ahead
 from web.server import serving
-from web.trouble import stand_in
+from web.trouble import Trouble, stand_in
 
 
 @dataclass(frozen=True)
@@ -50,15 +53,6 @@ def _listen(port: int) -> socket.socket:
         raise InputError(f"port {port} {cause}; choose another with --port") from None
 
 
-def _taught(path: Path) -> Taught:
-    try:
-        return Taught(path)
-    except TaughtError:
-        if cause := folder.damage(path):
-            raise DamagedError(path, cause) from None
-        raise
-
-
 @cache
 def _warm_up() -> None:
     compile_ahead()
@@ -66,10 +60,27 @@ def _warm_up() -> None:
 
 
 @contextmanager
+def _backing_up(data: Path, journal: Journal, service: Service) -> Iterator[None]:
+    automatic = backup.Automatic(data, journal, time.monotonic)
+
+    def tick() -> None:
+        if (report := automatic.tick()) and report.garbled:
+            service.tell_of_losses(partial(recovery.drop_the_garbled, data, journal, report))
+
+    with every(1, tick):
+        yield
+    tick()
+
+
+@contextmanager
 def running(
-    settings: Settings, data: Path, source: Camera | None = None, recorder: Recorder | None = None
+    settings: Settings,
+    data: Path,
+    source: Camera | None = None,
+    recorder: Recorder | None = None,
+    restart: Callable[[], object] = lambda: None,
 ) -> Iterator[Running]:
-    """`source` replaces the camera that the settings name."""
+    """`source` replaces the camera that the settings name. `restart` is called when a backup waits to be restored."""
     heap.share_between_threads()
     if not source and settings.camera not in ("none", "simulated"):
         source = camera(settings.camera)
@@ -80,9 +91,10 @@ def running(
         parts.callback(logging.getLogger().removeHandler, recent)
         listener = parts.enter_context(_listen(settings.port))
         port = listener.getsockname()[1]
-        parts.enter_context(folder.held(data, port))
+        announce = parts.enter_context(folder.held(data))
+        losses = recovery.prepare(data)
         journal = parts.enter_context(closing(Journal(data / JOURNAL_FILE, recorder)))
-        taught = parts.enter_context(closing(_taught(data / TAUGHT_FILE)))
+        taught = parts.enter_context(closing(Taught(data / TAUGHT_FILE)))
         thinker = parts.enter_context(closing(Thinker()))
         try:
             table = Table(journal, games, time.monotonic, think=thinker.think)
@@ -90,9 +102,13 @@ def running(
         except UNREADABLE as error:
             raise explained(data / JOURNAL_FILE, error) from None
         parts.callback(service.teacher.close)
+        announce(port)
+        service.tell_of_losses(lambda: losses)
+        parts.enter_context(_backing_up(data, journal, service))
 
-        devices = parts.enter_context(connected(settings.pins, settings.prop, lambda: service.panel, service.press))
-        service.tryout.devices = devices
+        connecting = connected(settings.pins, settings.prop, load_boards(data), lambda: service.panel, service.press)
+        devices = parts.enter_context(connecting)
+        service.tryout.devices, service.tryout.remember_board = devices, partial(remember_board, data)
         parts.enter_context(every(0.1, service.tick))
         parts.enter_context(every(5, heap.give_back_what_is_free))
         if simulated:  # cards that nobody is looking at must not referee a game played by touch
@@ -104,7 +120,7 @@ def running(
             feed = Feed(filmed, service.see, memory=lambda: taught.memory_for(referee.box()), sought=referee.sought)
             service.feed = parts.enter_context(feed)
 
-        desk = Desk(data, settings.model_copy(update={"port": port}), devices, service, recent)
+        desk = Desk(data, settings.model_copy(update={"port": port}), devices, service, recent, restart)
         parts.enter_context(serving(create_app(service, desk, settings.hosts, settings.language, wifi), listener))
         parts.callback(service.stop)
         threading.Thread(target=_warm_up, daemon=True).start()
@@ -112,15 +128,20 @@ def running(
 
 
 @contextmanager
-def standing_in(port: int, data: Path, error: Exception, retry: Callable[[], None]) -> Iterator[int]:
-    """Says why the table cannot start."""
+def standing_in(port: int, error: Exception, mended: threading.Event) -> Iterator[int]:
+    """Says why the table cannot start, and offers ways on from a damaged file. Taking one sets `mended`."""
     damaged = error.path if isinstance(error, DamagedError) else None
+    good, report = (damaged and recovery.newest_good_backup(damaged)) or (None, None)
 
-    def start_afresh() -> None:
-        if damaged:
-            with folder.held(data):
-                folder.set_aside(data, [damaged.name], "damaged")
-        retry()
+    def mend(from_the_backup: bool) -> str | None:
+        try:
+            if damaged and not mended.is_set():
+                recovery.replace(damaged, good if from_the_backup else None)
+        except (InputError, OSError):
+            return "cannot_store"
+        mended.set()
+        return None
 
-    with _listen(port) as listener, serving(stand_in(str(error), start_afresh if damaged else None), listener):
+    trouble = Trouble(str(error), damaged.name if damaged else None, asdict(report) if report else None)
+    with _listen(port) as listener, serving(stand_in(trouble, mend), listener):
         yield listener.getsockname()[1]

@@ -1,11 +1,11 @@
 """The running table. Pages, camera and button all queue here, and one thread does what they ask."""
 
-import logging
 import secrets
 import sqlite3
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from random import SystemRandom
@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from companion import views
 from companion.buttons import Buttons
+from companion.claims import Claim
 from companion.game import View
 from companion.games.defuse.forecast import Forecast
 from companion.games.fuse.box import Box
@@ -20,7 +21,8 @@ from companion.games.fuse.editor import Editor
 from companion.history import History
 from companion.records import RefusalError, require
 from companion.referee import question_id
-from companion.seats import Claim, Evening, fingerprint
+from companion.seats import Evening, fingerprint
+from companion.storage.taught import Taught
 from companion.table import Table
 from companion.teacher import Teacher
 from companion.tryout import Tryout
@@ -28,13 +30,15 @@ from hardware import power
 from hardware.panel import Panel, Press
 from vision.camera.simulated import SimulatedTable
 from vision.scene import Array, Scene
-from vision.teach.store import Taught
 from vision.track.feed import Feed
 from vision.track.sought import WIRE_TILES
 
-log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 STALLED_S = 6  # without a scene, the camera counts as lost
+
+
+def _phone(token: str | None) -> str | None:
+    return fingerprint(token) if token else None
 
 
 class Service:
@@ -59,10 +63,9 @@ class Service:
         self.tryout = Tryout(self._free_the_panel, table.now)
         self._queue = ThreadPoolExecutor(1, "table")
         self._changed = threading.Condition()
-        self._published: tuple[int, Evening, Claim | None] = 0, table.evening, None
+        self._published: tuple[int, Evening, tuple[Claim, ...]] = 0, table.evening, ()
         self._shown: object = None
         self._laid_out = 0, 0
-        self._unsaved = False
         self._may_simulate = simulated
         self.feed: Feed | None = None
         self._panel = Panel()
@@ -80,8 +83,7 @@ class Service:
 
     def _free_the_panel(self) -> None:
         def work() -> None:
-            match = self._table.referee.match
-            require(not match or match.game.is_over(match.state), "game_is_on")
+            require(not self._table.referee.is_under_way, "game_is_on")
             self._table.referee.cue = None  # or it would play again afterwards
 
         self._change(work)
@@ -100,42 +102,37 @@ class Service:
 
     def _unasked(self, work: Callable[[], None]) -> None:
         """For the camera, the clock and the button, which have no page to be refused on."""
-        before = self._table.referee.last
-        try:
+        with suppress(RefusalError, sqlite3.Error):  # the screens say that nothing can be saved
             self._change(work)
-        except RefusalError:
-            pass
-        except sqlite3.Error as error:
-            if not self._unsaved:
-                log.error("Cannot save to the journal: %s", error)
-            self._unsaved = True
-            self._change(lambda: self._table.referee.fault(True))
-        if self._table.referee.last is not before:
-            self._unsaved = False
 
     def _publish(self) -> None:
         referee = self._table.referee
-        well = views.camera_status(referee, self._camera_expected) in ("off", "ready", "hand") and not self._unsaved
+        well = views.camera_status(referee, self._camera_expected) in ("off", "ready", "hand")
         self._panel = replace(
             referee.panel(),
             button=self._buttons.glow(),
-            status="lit" if well else "blinking",
+            status="lit" if well and not self._table.journal.is_failing else "blinking",
             quiet=self._table.evening.quiet,
         )
-        if (match := referee.match) and not match.game.is_over(match.state):
+        if referee.is_under_way:
             self.tryout.stop()
-        if self.simulated and match and (dealt := (match.id, match.game.round(match.state))) != self._laid_out:
+        if (
+            self.simulated
+            and (match := referee.match)
+            and (dealt := (match.id, match.game.round(match.state))) != self._laid_out
+        ):
             self._laid_out = dealt
             self.simulated.lay_out(match.game.lay_out(match.state, SystemRandom()))
-        shown = self._view(None), referee.last, self._table.evening, self._table.bots.advice()
+        evening, claims = self._table.evening, self._table.seating.claims.all
+        shown = self._view(None), referee.last, evening, claims, self._table.bots.advice()
         if shown != self._shown:
             with self._changed:
-                self._shown, self._published = shown, (self._published[0] + 1, self._table.evening, self._table.claim)
+                self._shown, self._published = shown, (self._published[0] + 1, evening, claims)
                 self._changed.notify_all()
 
-    def _view(self, phone: str | None) -> View:
-        extras = {"simulated": self.simulated is not None, "unsaved": self._unsaved, "recording": self._recording}
-        return views.table_view(self._table, phone, self._camera_expected) | extras
+    def _view(self, phone: str | None, as_kiosk: bool = False) -> View:
+        extras = {"simulated": self.simulated is not None, "recording": self._recording}
+        return views.table_view(self._table, phone, self._camera_expected, as_kiosk) | extras
 
     # For the camera, the button and the clock
 
@@ -159,7 +156,15 @@ class Service:
         if not self.tryout.press(press):
             self._unasked(lambda: self._buttons.press(press))
             if press == "shut_down":
-                power.shut_down()
+                self.shut_down()
+
+    def shut_down(self) -> None:
+        """That ends the evening, since a Pi with no network cannot tell for how long it has been off."""
+        self._unasked(self._table.seating.begin_a_new_evening)
+        power.shut_down()
+
+    def tell_of_losses(self, mend: Callable[[], list[View]]) -> None:
+        self._change(lambda: self._table.losses.extend(mend()))
 
     def tick(self) -> None:
         def work() -> None:
@@ -182,17 +187,21 @@ class Service:
         return token if self.admits(token) else None
 
     def admits(self, token: str) -> bool:
-        return secrets.compare_digest(token.partition(".")[0].encode(), self._table.evening.code.encode())
+        return self._table.evening.admits(token)
 
-    def view(self, token: str | None) -> View:
-        return self._ask(lambda: self._view(fingerprint(token) if token else None))
+    def is_host(self, token: str | None) -> bool:
+        return self._table.evening.is_host(_phone(token))
+
+    def view(self, token: str | None, as_kiosk: bool = False) -> View:
+        return self._ask(lambda: self._view(_phone(token), as_kiosk))
 
     def viewer(self, token: str | None) -> tuple[int, Hashable]:
-        (version, evening, claim), phone = self._published, fingerprint(token) if token else None
-        return version, (phone is None, evening.seat_of(phone), claim and claim.phone == phone)
+        (version, evening, claims), phone = self._published, _phone(token)
+        own = next((claim.number for claim in claims if claim.phone == phone), None)
+        return version, (phone is None, evening.is_host(phone), evening.seat_of(phone), own)
 
     def tap(self, token: str | None, body: object) -> str | None:
-        return self._change(lambda: self._table.tap(fingerprint(token) if token else None, body))
+        return self._change(lambda: self._table.tap(_phone(token), body))
 
     def wait(self, version: int, seconds: float) -> int:
         with self._changed:
@@ -216,12 +225,15 @@ class Service:
             referee.sought() == WIRE_TILES,
         )
 
+    def is_under_way(self) -> bool:
+        return self._ask(lambda: self._table.referee.is_under_way)
+
     def last_game_if_all_is_known(self) -> tuple[int, int] | None:
         """Its id and the steps made. None while a game is on or keeps a secret."""
 
         def work() -> tuple[int, int] | None:
-            match, last = self._table.referee.match, self._table.referee.last
-            if match and (self._table.referee.keepers() or not match.game.is_over(match.state)):
+            last = self._table.referee.last
+            if self._table.referee.keepers() or self._table.referee.is_under_way:
                 return None
             return (last.id, last.made) if last else (0, 0)
 
@@ -229,6 +241,7 @@ class Service:
 
     def _open_view(self) -> tuple[Array, Scene]:
         frame = self.feed.frame() if self.feed else None
+        require(not self.simulated, "simulated_table")
         require(not self._ask(self._table.referee.keepers), "secret_lives")
         if frame is None or not (scene := self._table.referee.scene):
             raise RefusalError("no_picture")

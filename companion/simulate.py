@@ -18,8 +18,7 @@ from companion.games.explosiv import setup as explosiv
 from companion.games.fuse import setup as fuse
 from companion.games.registry import GAMES
 from companion.match import Match
-from companion.options import json_option, own_data_option
-from companion.playing import require_folder
+from companion.options import json_option, own_data_option, require_folder
 from companion.records import InputError, RefusalError
 from companion.simulation import Tally
 

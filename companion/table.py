@@ -1,6 +1,5 @@
-"""The table: who sits at it, and who may tap what. One thread owns it (see `service`)."""
+"""The table: what each tap does, and who may make it. One thread owns it (see `service`)."""
 
-import logging
 import sqlite3
 from collections.abc import Callable, Mapping
 from random import Random, SystemRandom
@@ -10,15 +9,13 @@ from pydantic import ValidationError
 
 from companion import taps
 from companion.bots import Bots, Think, at_once
-from companion.game import Game
-from companion.journal import Journal
+from companion.game import Game, Move, View
 from companion.records import RefusalError, require
 from companion.referee import Referee, question_id
-from companion.seats import Claim, Evening
+from companion.seating import Seating
+from companion.seats import Evening
+from companion.storage.journal import Journal
 
-log = logging.getLogger(__name__)
-
-CLAIM_S = 60
 REMEMBERED_TAPS = 1000
 
 
@@ -36,18 +33,15 @@ class Table:
         self.journal, self._rng = journal, rng or SystemRandom()
         self.now, self.think = now, think
         self.referee = Referee(journal, games, now)
+        self.seating = Seating(journal, self.referee, now)
         self.bots = Bots(self.referee, think, now)
-        self.claim: Claim | None = None
-        self._claims = 0
+        self.losses: list[View] = []  # of saved data, until a host has read of them
         self._outcomes: dict[tuple[str | None, str], str | None] = {}
-        stored = journal.evening()
-        self.evening = Evening.model_validate_json(stored) if stored else Evening()
-        if not stored:
-            self._save(self.evening)
+        self._ticked = self.referee.last
 
-    def _save(self, evening: Evening) -> None:
-        self.journal.save_evening(evening.model_dump_json())
-        self.evening = evening
+    @property
+    def evening(self) -> Evening:
+        return self.seating.evening
 
     def tap(self, phone: str | None, body: object) -> str | None:
         """Returns the rule that refuses it, if one does."""
@@ -61,96 +55,81 @@ class Table:
             return self._outcomes[key]
         except ValidationError:
             return "not_understood"
-        except sqlite3.Error as error:
-            log.error("Cannot save to the journal: %s", error)
+        except sqlite3.Error:
             return "cannot_save"
 
-    def _outcome(self, phone: str | None, tap: taps.SeatTap | taps.GameTap) -> str | None:
+    def _outcome(self, phone: str | None, tap: taps.Tap) -> str | None:
         try:
             if isinstance(tap, taps.SeatTap):
-                self._seat_tap(phone, tap)
+                self.seating.tap(phone, tap)
+            elif isinstance(tap, taps.HostTap):
+                self._host_tap(phone, tap)
             else:
                 self._game_tap(phone, tap)
         except RefusalError as refusal:
             return refusal.rule
+        self.seating.note_use()
         return None
 
-    def _seat_tap(self, phone: str | None, tap: taps.SeatTap) -> None:
-        match tap:
-            case taps.Arrive():
-                evening = self.evening.added(tap.name)
-                self._save(evening.with_phone(evening.arrivals, phone) if phone and tap.sit else evening)
-            case taps.Leave():
-                match = self.referee.match
-                if match and tap.player in match.game.players(match.state):
-                    require(match.game.is_over(match.state), "still_playing")
-                    self.referee.close()
-                self._save(self.evening.without(tap.player))
-                self.claim = None if self.claim and self.claim.player == tap.player else self.claim
-            case taps.Reseat():
-                self._save(self.evening.reseated(tap.player, tap.place))
-            case taps.Sit():
-                self._sit(phone, self.evening.player(tap.player).id)
-            case taps.Allow():
-                if not self.claim or self.claim.id != tap.claim:
-                    raise RefusalError("stale")
-                require(not tap.yes or self.may_allow(phone), "yes_at_the_table")
-                self.settle(self.claim, tap.yes)
-            case taps.Quiet():
-                self._save(self.evening.model_copy(update={"quiet": tap.on}))
-
-    def _sit(self, phone: str | None, player: int) -> None:
-        holder = self.evening.player(player).phone
-        if not phone or phone == holder:
+    def _host_tap(self, phone: str | None, tap: taps.HostTap) -> None:
+        self.seating.require_a_host(phone)
+        if isinstance(tap, taps.Noted):
+            self.losses = []
             return
-        if not holder and player not in self.referee.keepers():
-            self._save(self.evening.with_phone(player, phone))
-            return
-        # One at a time, or a yes could land on another claim than the one that people were looking at.
-        require(not self.claim or (self.claim.phone, self.claim.player) == (phone, player), "claim_pending")
-        self._claims += 1
-        self.claim = self.claim or Claim(self._claims, player, phone, self.now() + CLAIM_S)
-
-    def may_allow(self, phone: str | None) -> bool:
-        """Not just any other phone: one person can open a second browser."""
-        return self.claim is not None and (phone is None or self.evening.seat_of(phone) == self.claim.player)
-
-    def settle(self, claim: Claim, yes: bool) -> None:
-        if yes:
-            self._save(self.evening.with_phone(claim.player, claim.phone))
-        self.claim = None
+        require(self.journal.results.has(tap.game), "no_such_game")
+        require(not self.referee.is_under_way, "game_is_on")
+        if tap.type == "reopen":
+            self.referee.reopen(tap.game)
+        else:
+            self.referee.delete(tap.game)
 
     def _game_tap(self, phone: str | None, tap: taps.GameTap) -> None:
         referee, player = self.referee, self.evening.seat_of(phone)
         source = "kiosk" if phone is None else f"phone {player or ''}".strip()
         require(tap.match == (referee.last.id if referee.last else 0), "stale")
         if isinstance(tap, taps.Start):
+            self.seating.require_a_seat(phone)
             require(tap.game in referee.games and not referee.match, "stale")
             self._start(tap.game, tap.options)
             return
-        match = referee.current()
-        game, state = match.game, match.state
+        referee.current()
+        self.seating.require_a_player(phone)
         if isinstance(tap, taps.Command):
             self._command(tap.type, source)
         elif isinstance(tap, taps.Answer):
-            question = referee.question
-            if not question or question_id(question) != tap.question or tap.answer >= len(question.answers):
-                raise RefusalError("stale")
-            require(question.only_for in (None, player), "not_your_move")
-            referee.answer(question, question.answers[tap.answer], source)
+            self._answer(tap, player, source)
         else:
-            move = None if tap.move is None else game.parse_move(tap.move)
-            # Checked before the rules are, whose refusals could give the code away.
-            require(move is None or game.may_tap(state, move, player), "not_your_move")
-            require(tap.turn == game.turn(state), "stale")
-            if isinstance(tap, taps.Play):
-                referee.play(move, source)
-                return
-            wrong = match.step(tap.step).move
-            require(move is None or game.may_tap(state, wrong, player), "not_your_move")
-            turns = game.can_take_back(wrong) and (move is None or game.can_take_back(move))
-            require(turns or type(move) is type(wrong), "cannot_undo")
-            referee.revise(tap.step, move, source)
+            self._move(tap, player, source)
+
+    def _answer(self, tap: taps.Answer, player: int | None, source: str) -> None:
+        question = self.referee.question
+        if not question or question_id(question) != tap.question or tap.answer >= len(question.answers):
+            raise RefusalError("stale")
+        require(question.only_for in (None, player), "not_your_move")
+        self.referee.answer(question, question.answers[tap.answer], source)
+
+    def _move(self, tap: taps.Play | taps.Revise, player: int | None, source: str) -> None:
+        match = self.referee.current()
+        game, state = match.game, match.state
+        move = None if tap.move is None else game.parse_move(tap.move)
+        # Checked before the rules are, whose refusals could give the code away.
+        require(move is None or game.may_tap(state, move, player), "not_your_move")
+        require(tap.turn == game.turn(state), "stale")
+        if isinstance(tap, taps.Play):
+            require(not self.lacks_a_phone(move), "needs_a_phone")
+            self.referee.play(move, source)
+            return
+        wrong = match.step(tap.step).move
+        require(move is None or game.may_tap(state, wrong, player), "not_your_move")
+        are_turns = game.can_take_back(wrong) and (move is None or game.can_take_back(move))
+        require(are_turns or type(move) is type(wrong), "cannot_undo")
+        self.referee.revise(tap.step, move, source)
+
+    def lacks_a_phone(self, move: Move) -> bool:
+        """Whether that move would begin a game in which someone cannot see their secret."""
+        match = self.referee.current()
+        needed = match.game.need_phones_for(match.state, move)
+        return any(player.id in needed and not player.phone for player in self.evening.players)
 
     def _command(self, command: str, source: str) -> None:
         referee = self.referee
@@ -161,20 +140,26 @@ class Table:
             referee.pause(command == "pause")
             return
         match = referee.current()
-        if command == "redeal" and not match.game.is_over(match.state):
+        if command == "redeal" and referee.is_under_way:
             referee.play(match.game.abandon(), source)
-            match = referee.current()
-        require(match.game.is_over(match.state), "stale")
+        require(not referee.is_under_way, "stale")
         if command == "lobby":
             referee.close()
         else:
-            self._start(match.name, match.game.offer(match.state, self.evening.ids)["options"])
+            self._start(match.name, self.offer(match.name)["options"])
+
+    def offer(self, name: str) -> View:
+        latest = self.referee.latest(name)
+        return self.referee.games[name].offer(latest.state if latest else None, self.evening.ids)
 
     def _start(self, game: str, options: object) -> None:
         self.referee.start(game, options, self.evening.names, self._rng)
 
     def tick(self) -> None:
-        if self.claim and self.now() > self.claim.expires:
-            self.claim = None
+        if self.referee.last is not self._ticked:  # the camera may be playing, with no tap for hours
+            self._ticked = self.referee.last
+            self.seating.note_use()
         self.referee.tick()
-        self.bots.tick()
+        if not self.journal.is_failing:
+            self.seating.tick()
+            self.bots.tick()

@@ -35,15 +35,42 @@ class Sit(_Tap):
     player: int
 
 
+class AskToHost(_Tap):
+    type: Literal["ask_to_host"]
+
+
+class Host(_Tap):
+    """Makes a player's phone one, or no longer."""
+
+    type: Literal["host"]
+    player: int
+    on: bool
+
+
+class NewEvening(_Tap):
+    type: Literal["new_evening"]
+
+
 class Allow(_Tap):
     type: Literal["allow"]
-    claim: int
+    claim: int  # its number
     yes: bool
 
 
 class Quiet(_Tap):
     type: Literal["quiet"]
     on: bool
+
+
+class Noted(_Tap):
+    """A host has read what was lost."""
+
+    type: Literal["noted"]
+
+
+class PastGame(_Tap):
+    type: Literal["reopen", "delete"]
+    game: int = Field(ge=1, le=2**53)
 
 
 class Start(_Tap):
@@ -75,6 +102,8 @@ class Command(_Tap):
     type: Literal["pause", "resume", "hold", "rematch", "redeal", "lobby"]
 
 
-SeatTap = Arrive | Leave | Reseat | Sit | Allow | Quiet
+SeatTap = Arrive | Leave | Reseat | Sit | AskToHost | Host | NewEvening | Allow | Quiet
+HostTap = Noted | PastGame
 GameTap = Start | Play | Revise | Answer | Command
-TAPS: TypeAdapter[SeatTap | GameTap] = TypeAdapter(Annotated[SeatTap | GameTap, Field(discriminator="type")])
+Tap = SeatTap | HostTap | GameTap
+TAPS: TypeAdapter[Tap] = TypeAdapter(Annotated[Tap, Field(discriminator="type")])

@@ -8,8 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from companion.follow.camera_advice import piece_width
 from companion.game import View
 from companion.records import RefusalError, require
+from companion.storage.taught import Taught
 from vision.scene import Array, Piece, Scene
 from vision.teach import boxes
+from vision.teach.examples import PLAY
 from vision.teach.lessons import (
     DECK_LESSONS,
     DICE_LESSONS,
@@ -20,12 +22,12 @@ from vision.teach.lessons import (
     prints_shown,
     tiles_shown,
 )
-from vision.teach.store import PLAY, Taught
 
 log = logging.getLogger(__name__)
 
 COURSES = {"deck": DECK_LESSONS, "dice": DICE_LESSONS, "bomb-busters": tuple(TILE_LESSONS)}
 COURSES |= {box: tuple(lessons) for box, lessons in boxes.LESSONS.items()}
+Layout = frozenset[tuple[int, float]]  # each piece's track, and when it was laid
 COURSE_OF = {lesson: course for course, lessons in COURSES.items() for lesson in lessons}
 
 
@@ -36,6 +38,7 @@ class Teacher:
         """`open_view` gives the newest frame and scene, or refuses."""
         self._taught, self._open_view = taught, open_view
         self._queue = ThreadPoolExecutor(1, "teacher")
+        self._last: tuple[str, Layout] = "", frozenset()  # the lesson that was learnt last
 
     def close(self) -> None:
         self._queue.shutdown()
@@ -67,15 +70,16 @@ class Teacher:
             }
             for piece in shown
         ]
-        return view | {"refused": _hindrance(scene, shown), "size": scene.size, "pieces": pieces}
+        return view | {"refused": self._hindrance(lesson, scene, shown), "size": scene.size, "pieces": pieces}
 
     def learn(self, lesson: str) -> str | None:
         def work() -> None:
             require(lesson in COURSE_OF, "not_understood")
             scene, shown = self._shown(lesson)
-            if rule := _hindrance(scene, shown):
+            if rule := self._hindrance(lesson, scene, shown):
                 raise RefusalError(rule)
             self._taught.learn(lesson, ((str(piece.name), glimpse) for piece in shown for glimpse in piece.glimpses))
+            self._last = lesson, _layout(scene)
 
         return self._queue.submit(_outcome, work).result()
 
@@ -91,13 +95,22 @@ class Teacher:
         named = [(name, glimpse) for glimpse in piece.glimpses] if name else []
         self._queue.submit(_outcome, lambda: self._taught.learn(PLAY + step, named))
 
+    def _hindrance(self, lesson: str, scene: Scene, shown: list[Shown]) -> str | None:
+        last, layout = self._last
+        # The same dice can teach a face and a colour, and no other two lessons.
+        is_rival = last != lesson and last.isdecimal() == lesson.isdecimal()
+        if is_rival and layout and layout == _layout(scene):
+            return "same_pieces"
+        if not any(piece.name and piece.glimpses for piece in shown):
+            return "not_laid_out"
+        on_table = scene.motion.inverse()  # a lesson's corners are in the frame
+        hidden = (not scene.shows(on_table(sum(piece.corners) / 4)) for piece in shown)
+        return "hands_away" if any(hidden) else None
 
-def _hindrance(scene: Scene, shown: list[Shown]) -> str | None:
-    if not any(piece.name and piece.glimpses for piece in shown):
-        return "not_laid_out"
-    on_table = scene.motion.inverse()  # a lesson's corners are in the frame
-    hidden = (not scene.shows(on_table(sum(piece.corners) / 4)) for piece in shown)
-    return "hands_away" if any(hidden) else None
+
+def _layout(scene: Scene) -> Layout:
+    pieces = {(piece.id, piece.landed) for piece in scene.pieces + scene.hidden_pieces}
+    return frozenset(pieces | {(die.id, die.landed) for die in scene.dice + scene.hidden_dice})
 
 
 def _outcome(work: Callable[[], None]) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from companion.game import View
-from companion.records import RefusalError
+from companion.records import InputError, RefusalError
 from hardware.devices import Devices
 from hardware.panel import Cue, Panel, Press
 from hardware.walk import Check
@@ -25,6 +25,7 @@ class Tryout:
     def __init__(self, free_the_panel: Callable[[], None], now: Callable[[], float]) -> None:
         self._free_the_panel, self._now = free_the_panel, now
         self.devices: Devices | None = None
+        self.remember_board: Callable[[str], None] = lambda _: None
         self._lease: Lease | None = None
         self._shown = self._presses = 0
 
@@ -61,6 +62,16 @@ class Tryout:
         self._lease = Lease(check, replace(check.panel, cue=cue), self._now() + LEASE_S)
         return None
 
+    def confirm(self, board: object) -> str | None:
+        if not self.devices or board not in self.devices.prop.unconfirmed.values():
+            return "stale"
+        try:
+            self.remember_board(str(board))
+        except InputError:
+            return "cannot_store"
+        self.devices.prop.confirm(str(board))
+        return None
+
     def view(self, build: str, number: int) -> View | None:
         checks, lease = self._checks(build), self._leased()
         if not self.devices or number >= len(checks):
@@ -71,6 +82,7 @@ class Tryout:
         return {
             "build": build,
             "states": self.devices.states(),
+            "unconfirmed": self.devices.prop.unconfirmed,
             "number": number,
             "parts": [check.part for check in checks],
             "ask": check.ask,

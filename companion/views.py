@@ -1,13 +1,15 @@
 """What the pages are told about the table. A game's own part comes from that game."""
 
 import math
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Mapping
 
 from companion.follow import camera_advice
 from companion.game import View
 from companion.match import Match
 from companion.records import BOTS
 from companion.referee import Referee, question_id
+from companion.seating import Seating
+from companion.seats import Evening
 from companion.table import Table
 from hardware.panel import TUNES
 from vision.track.sought import WIRE_TILES
@@ -42,40 +44,65 @@ def _question(referee: Referee, player: int | None) -> View | None:
     }
 
 
-def seated(names: Mapping[int, str], match: Match | None, with_phones: Container[int] = ()) -> list[View]:
-    """The people, and then the bots of that game, who need no phone."""
-    bots = [player for player in (match.game.players(match.state) if match else ()) if player in BOTS]
-    people = [{"id": id_, "name": name, "has_phone": id_ in with_phones, "bot": False} for id_, name in names.items()]
-    return people + [{"id": bot, "name": BOTS[bot], "has_phone": True, "bot": True} for bot in sorted(bots)[::-1]]
+def seated(evening: Evening, match: Match | None, names: Callable[[int], Mapping[int, str]]) -> list[View]:
+    """The people at the table, and then the rest of that game's players: those who have gone home, and bots."""
+    here = [
+        {"id": p.id, "name": p.name, "has_phone": bool(p.phone), "hosts": p.phone in evening.hosts, "bot": False}
+        for p in evening.players
+    ]
+    rest = sorted({*match.game.players(match.state)} - {*evening.ids}, reverse=True) if match else []
+    others = [
+        {"id": id_, "name": BOTS.get(id_) or names(match.id)[id_], "has_phone": True, "bot": id_ in BOTS}
+        for id_ in rest
+        if match
+    ]
+    return [player | {"here": True} for player in here] + [player | {"here": False} for player in others]
 
 
-def table_view(table: Table, phone: str | None, camera_expected: bool = False) -> View:
-    referee, evening, claim = table.referee, table.evening, table.claim
-    match, last, me = referee.match, referee.last, evening.seat_of(phone)
+def _claims(seating: Seating, phone: str | None) -> list[View]:
+    """A phone's own, and those that it may answer or has just failed to."""
+    claims = seating.claims
+    shown = (
+        claim
+        for claim in claims.all
+        if claim.phone == phone or (seating.may_allow(phone, claim) and claim in claims.waiting + claims.just_lapsed)
+    )
+    return [
+        {
+            "number": claim.number,
+            "player": claim.player,
+            "state": claim.state,
+            "mine": claim.phone == phone,
+            "from_seat": seating.evening.seat_of(claim.phone),
+        }
+        for claim in shown
+    ]
+
+
+def table_view(table: Table, phone: str | None, camera_expected: bool = False, as_kiosk: bool = False) -> View:
+    """A kiosk is public, even on a device that holds a seat."""
+    referee, evening = table.referee, table.evening
+    match, last, seat = referee.match, referee.last, evening.seat_of(phone)
+    me, is_host = None if as_kiosk else seat, evening.is_host(phone)
     panel, seconds, layout = referee.panel(), referee.clock.shown(table.now()), _layout(referee)
     advice = table.bots.advice()
     return {
         "code": evening.code,
-        "players": seated(evening.names, match, [player.id for player in evening.players if player.phone]),
+        "players": seated(evening, match, table.journal.results.names),
         "me": me,
-        "claim": claim
-        and {
-            "id": claim.id,
-            "player": claim.player,
-            "mine": claim.phone == phone,
-            "from_seat": evening.seat_of(claim.phone),
-            "may_allow": table.may_allow(phone),
-        },
+        "is_host": is_host,
+        "may_play": is_host or (seat in match.game.players(match.state) if match else seat is not None),
+        "claims": _claims(table.seating, phone),
+        "losses": table.losses if is_host else [],
+        "unsaved": table.journal.is_failing,
+        "marked": bool(match and referee.is_under_way and match.game.is_marked(match.state)),
         "match": last.id if last else 0,
         "turn": match.game.turn(match.state) if match else 0,
         "name": match.name if match else None,
         "played": last.name if last else None,
         "game": match.game.view(match.state, match.steps, me) if match else None,
         "advice": advice.get(me) or advice.get(None),
-        "offers": {
-            name: game.offer(latest.state if (latest := referee.latest(name)) else None, evening.ids)
-            for name, game in referee.games.items()
-        },
+        "offers": {name: table.offer(name) for name in referee.games},
         "clock": {"seconds": math.ceil(seconds), "paused": referee.paused} if match and seconds is not None else None,
         "panel": {
             "fuse": round(panel.fuse, 2),

@@ -10,8 +10,9 @@ import click
 from companion import reports
 from companion.options import FILE, data_option, paper_option
 from companion.records import InputError
-from companion.settings import load_settings
-from hardware import firmware
+from companion.storage.boards import load_boards, remember_board
+from companion.storage.settings import load_settings
+from hardware import firmware, ports
 from hardware.devices import Devices, connected
 from hardware.panel import Panel, Press
 from hardware.walk import Check
@@ -32,6 +33,9 @@ class Walk:
         self.panel = Panel()
         self.presses: Counter[Press] = Counter()
 
+    def pressed(self, press: Press) -> None:
+        self.presses[press] += 1
+
     def passes(self, check: Check) -> bool:
         self.panel = check.panel
         self.presses.clear()
@@ -40,6 +44,14 @@ class Walk:
         click.prompt(f"{check.ask} Then Enter", default="", show_default=False)
         click.echo(f"  Presses counted: {self.presses[check.press]}")
         return self.presses[check.press] > 0
+
+
+def _ask_which_is_the_prop(data: Path) -> None:
+    found = ports.nano_ports()
+    for port, board in found.items() if {*found.values()}.isdisjoint(load_boards(data)) else ():
+        if click.confirm(f"Is the board at {port} the prop? Opening it restarts it.", default=False):
+            remember_board(data, board)
+            return
 
 
 def _builds(devices: Devices, wanted: str | None) -> list[str]:
@@ -61,7 +73,10 @@ def _builds(devices: Devices, wanted: str | None) -> list[str]:
 def test(build: str | None, data: Path) -> None:
     """Walk through each lamp, tone and button, and the needle."""
     settings, walk, failed = load_settings(data), Walk(), 0
-    with connected(settings.pins, settings.prop, lambda: walk.panel, lambda p: walk.presses.update([p])) as devices:
+    if build != "breadboard" and settings.prop.port == "auto":
+        _ask_which_is_the_prop(data)
+    boards = load_boards(data)
+    with connected(settings.pins, settings.prop, boards, lambda: walk.panel, walk.pressed) as devices:
         for name in _builds(devices, build):
             if not build and not click.confirm(f"Test the {name}?", default=True):
                 continue
@@ -88,6 +103,8 @@ def flash(port: str | None, data: Path) -> None:
         image = firmware.build(Path(folder))
         click.echo(f"Writing {image.stat().st_size} bytes to {port}...")
         click.echo(f"Written and verified, through the {firmware.flash(image, port)} bootloader.")
+    if board := ports.identity_of(port):
+        remember_board(data, board)
 
 
 @hardware.command("print")

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -47,8 +47,8 @@ def every(seconds: float, work: Callable[[], None]) -> Iterator[None]:
 
 
 class Devices:
-    def __init__(self, pins: Pins, prop: PropSettings) -> None:
-        self.prop, self.pin_trouble = Prop(prop), ""
+    def __init__(self, pins: Pins, prop: PropSettings, boards: Collection[str] = ()) -> None:
+        self.prop, self.pin_trouble = Prop(prop, boards), ""
         try:
             self.pins: Factory = pin_factory(pins)
             self.board = Breadboard(pins, self.pins)
@@ -73,9 +73,13 @@ class Devices:
 
 @contextmanager
 def connected(
-    pins: Pins, prop: PropSettings, panel: Callable[[], Panel], pressed: Callable[[Press], None]
+    pins: Pins,
+    prop: PropSettings,
+    boards: Collection[str],
+    panel: Callable[[], Panel],
+    pressed: Callable[[Press], None],
 ) -> Iterator[Devices]:
-    devices = Devices(pins, prop)
+    devices = Devices(pins, prop, boards)
     with ExitStack() as parts:
         presses = parts.enter_context(ThreadPoolExecutor(1, "presses"))
 

@@ -72,7 +72,7 @@ def build(folder: Path, *flags: str) -> Path:
 
 def port_to_flash(named: str | None) -> str:
     """Never a guess between two: the other one would lose its own program."""
-    found = [named] if named else ports.nano_ports()
+    found = [named] if named else list(ports.nano_ports())
     if not found or not Path(found[0]).exists():
         raise FirmwareError(f"there is no {named or 'Nano on USB'}; plug it in, with a cable that carries data")
     if len(found) > 1:

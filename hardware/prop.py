@@ -2,6 +2,7 @@
 
 import errno
 import logging
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Literal
 
@@ -26,10 +27,14 @@ REMEDIES: dict[State, str] = {
 
 
 class Prop:
-    """Call `show` every 20 ms. It waits for no answer, and no fault of the port gets past it."""
+    """Call `show` every 20 ms. It waits for no answer, and no fault of the port gets past it.
 
-    def __init__(self, settings: PropSettings) -> None:
-        self._settings = settings
+    Opening a port resets the Arduino on it, so it opens only one that is named, or one of the owner's `boards`.
+    """
+
+    def __init__(self, settings: PropSettings, boards: Collection[str] = ()) -> None:
+        self._settings, self.boards = settings, frozenset(boards)
+        self.unconfirmed: dict[str, str] = {}  # the ports of other boards that could be the prop
         self._ports: dict[str, tuple[serial.Serial, Link, float]] = {}  # with when each was opened
         self._strangers: dict[str, int] = {}  # with when each was plugged in
         self._searched_at = -float("inf")
@@ -40,6 +45,10 @@ class Prop:
     @property
     def is_listening(self) -> bool:
         return bool(self._ports)
+
+    def confirm(self, board: str) -> None:
+        self.boards |= {board}
+        self._searched_at = -float("inf")
 
     def show(self, panel: Panel, now: float) -> list[Press]:
         if self.state == "off":
@@ -70,7 +79,9 @@ class Prop:
         """A port that did not greet is left alone until it is plugged in again."""
         auto = self._settings.port == "auto"
         trouble: tuple[State, str] | None = None
-        for name in ports.nano_ports() if auto else [self._settings.port]:
+        found = ports.nano_ports() if auto else {}
+        self.unconfirmed = {name: board for name, board in found.items() if board not in self.boards}
+        for name in [name for name in found if name not in self.unconfirmed] if auto else [self._settings.port]:
             if name in self._ports or self._strangers.get(name) == ports.plugged_in_at(name):
                 continue
             try:

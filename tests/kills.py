@@ -4,14 +4,15 @@ import http.client
 import re
 import threading
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import cycle
 from random import Random
 
-from companion import folder
+from companion.check import check
 from companion.games.registry import GAMES
-from companion.journal import JOURNAL_FILE, Journal
 from companion.match import Match
+from companion.storage import database
+from companion.storage.journal import FORMAT, game_ids, read_game
 from tests.server import Server
 
 OPTIONS = {
@@ -22,10 +23,9 @@ OPTIONS = {
 }
 
 
-def stored(data):
-    with closing(Journal(data / JOURNAL_FILE)) as journal:
-        game = journal.last_game()
-    return game and Match.restore(game, GAMES[game.game](None))
+def stored(data, id_=None):
+    games = database.read(data, FORMAT, lambda db: [read_game(db, id_) for id_ in ([id_] if id_ else game_ids(db, 1))])
+    return next((Match.restore(game, GAMES[game.game](None)) for game in games), None)
 
 
 def moves_of(match):
@@ -73,8 +73,7 @@ class Players:
             assert moves_of(now)[: len(before.steps)] == moves_of(before)
             assert len(now.steps) <= len(before.steps) + 1
         elif before:
-            with closing(Journal(self.data / JOURNAL_FILE)) as journal:
-                old = Match.restore(journal.game(before.id), before.game)
+            old = stored(self.data, before.id)
             assert (now.id, moves_of(old)[: len(before.steps)]) == (before.id + 1, moves_of(before))
         page = server.request("/phone", cookie=self.cookies[2])[1]
         assert (int(re.search(r'data-match="(\d+)"', page)[1]), 'id="arrive"' in page) == (now.id if now else 0, False)
@@ -93,5 +92,5 @@ def survives_kills(data, kills, seed):
                 threading.Timer(players.rng.uniform(0.05, 2), server.process.kill).start()
                 with suppress(OSError, http.client.HTTPException):
                     players.play(server, next(names))
-    assert folder.trouble(data) is None
+    assert check(data).is_whole
     return players.acknowledged

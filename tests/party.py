@@ -5,8 +5,8 @@ from random import Random
 
 from companion.buttons import Buttons
 from companion.games.registry import GAMES
-from companion.journal import Journal
-from companion.logbook import Choice
+from companion.storage.journal import Journal
+from companion.storage.results import Choice
 from companion.table import Table
 from companion.views import table_view
 
@@ -58,7 +58,7 @@ class Party:
             self.move(KIOSK, "cut", wire=self.bomb.wire, tool=tool)
 
     def logged(self, game):
-        return self.journal.logbook.lines(Choice(game), None, 99)
+        return self.journal.results.lines(Choice(game), None, 99)
 
     def press(self):
         self.buttons.press("button")
@@ -67,7 +67,7 @@ class Party:
         return self.view()["game"]["log"][-1]["step"]
 
     def undo(self):
-        self.do(BEN, "revise", step=self.last_step())
+        self.do(KIOSK, "revise", step=self.last_step())
 
     def answer(self, phone, answer):
         self.do(phone, "answer", question=self.view(phone)["question"]["id"], answer=answer)

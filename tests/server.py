@@ -18,9 +18,9 @@ class Server:
         port, self.code = re.search(r":(\d+)/ (?:\(join code (\w+))?", self.process.stdout.readline()).groups()
         self.port = int(port)
 
-    def request(self, path, body=None, cookie=""):
+    def request(self, path, body=None, cookie="", headers=None):
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=20)) as connection:
-            headers = {"Content-Type": "application/json", "Cookie": cookie}
+            headers = {"Content-Type": "application/json", "Cookie": cookie} | (headers or {})
             connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
             response = connection.getresponse()
             return response.status, response.read().decode(), response.getheader("Set-Cookie")

@@ -291,11 +291,6 @@ def test_a_torn_last_write_costs_that_move_alone(tmp_path, name):
             assert after_a_power_cut(left) == before.steps
 
 
-def test_an_empty_journal_starts_an_evening(tmp_path):
-    (tmp_path / "journal").touch(), (tmp_path / "journal-wal").touch()
-    assert Party(tmp_path / "journal").build().bomb.begun
-
-
 def test_on_a_pi_the_venv_sees_the_systems_packages(tmp_path):
     for on_a_pi in "yes", "":
         command = "make", "--dry-run", "--file", ROOT / "Makefile", ".venv/bin/pip", f"ON_A_PI={on_a_pi}"

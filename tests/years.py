@@ -26,5 +26,5 @@ def journal_of(path, games):
                 "INSERT INTO games SELECT ?, game, setup, names, started, seconds_left, 1 FROM games WHERE id = ?", ids
             )
             db.execute("INSERT INTO entries SELECT NULL, ?, source, takes_back, steps FROM entries WHERE game = ?", ids)
-            journal.logbook.write(id_, played[ids[1] - 1])
+            journal.results.write(id_, played[ids[1] - 1])
     journal.close()

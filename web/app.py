@@ -1,9 +1,10 @@
 """The Flask application, and the way in: joining with the table's code."""
 
+import secrets
 import threading
 from collections.abc import Sequence
 
-from flask import Blueprint, Flask, redirect, request
+from flask import Blueprint, Flask, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
 from web import guard, visit
@@ -17,7 +18,7 @@ from web.history import history
 from web.protocol import Doctor, Table, View
 from web.render import render
 from web.screens import screens
-from web.server import MOST_STREAMS, MOST_WAITING
+from web.server import LARGEST_BODY, MOST_STREAMS, MOST_WAITING
 from web.teach import teach
 from web.tryout import tryout
 
@@ -27,8 +28,8 @@ door = Blueprint("door", __name__)
 
 
 @door.get("/healthz")
-def healthz() -> str:
-    return "ok"
+def healthz() -> ResponseReturnValue:
+    return "ok", {"Started": current_app.config["STARTED"]}  # by which a page knows that the table has restarted
 
 
 @door.get("/")
@@ -56,6 +57,7 @@ def create_app(
     app = Flask(__name__)
     app.config.update(TABLE=table, DOCTOR=desk, LANGUAGE=language, WIFI=wifi, GUESSES=Guesses(), DRAWN=Drawn())
     app.config.update(FREE_STREAMS=threading.Semaphore(MOST_STREAMS), FREE_TO_WAIT=threading.Semaphore(MOST_WAITING))
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, STARTED=secrets.token_hex(8))
     app.before_request(lambda: guard.check_request(hosts))
     app.after_request(guard.add_headers)
     app.register_error_handler(RecursionError, lambda _: ("That JSON is nested too deeply.", 400))

@@ -19,8 +19,12 @@ class Drop(BaseModel):
 
 
 @camera.before_request
-def _joined_only() -> None:
-    visit.token_for("camera")
+def _hosts_only() -> None:
+    """But for the card in a question, which the game's players answer."""
+    if request.endpoint != "camera.crop":
+        visit.require_a_host()
+    elif not visit.table().view(visit.token_for("camera"))["may_play"]:
+        abort(403)
 
 
 def _image(data: bytes | None, kind: str) -> Response:
@@ -34,7 +38,8 @@ def set_up() -> str:
 
 @camera.get("/camera/outlines")
 def outlines() -> str:
-    return render("outlines.html", visit.language(), seen=visit.table().camera())
+    table = visit.table()
+    return render("outlines.html", visit.language(), seen=table.camera(), simulated=bool(table.simulated))
 
 
 @camera.get("/camera/picture.jpg")

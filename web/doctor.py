@@ -1,4 +1,4 @@
-"""The page of checks, with the diagnostics bundle, the backup and the off switch."""
+"""The page of checks, with the diagnostics bundle, backups and the off switch."""
 
 import io
 from typing import IO
@@ -8,13 +8,10 @@ from flask.typing import ResponseReturnValue
 
 from web import guard, visit
 from web.protocol import Doctor
+from web.server import LARGEST_PIECE
 
 doctor = Blueprint("doctor", __name__, url_prefix="/doctor")
-
-
-@doctor.before_request
-def _joined_only() -> None:
-    visit.token_for("doctor")
+doctor.before_request(visit.require_a_host)
 
 
 def _doctor() -> Doctor:
@@ -24,7 +21,8 @@ def _doctor() -> Doctor:
 
 def _page(refused: str | None = None) -> str:
     findings, may_shut_down = _doctor().findings(guard.is_local()), guard.is_local() and bool(_doctor().shut_down)
-    return visit.tool("doctor", findings=findings, may_shut_down=may_shut_down, rule=refused)
+    restoring = {"backups": _doctor().backups(), "started": current_app.config["STARTED"]}
+    return visit.tool("doctor", findings=findings, may_shut_down=may_shut_down, rule=refused, **restoring)
 
 
 def _download(file: IO[bytes] | bytes | str, name: str) -> ResponseReturnValue:
@@ -57,6 +55,20 @@ def bundle() -> ResponseReturnValue:
 @visit.waiting()
 def backup() -> ResponseReturnValue:
     return _download(_doctor().backup(), "bomb-companion-backup.zip")
+
+
+@doctor.post("/upload")
+def upload() -> tuple[Response, int]:
+    if request.mimetype != "application/octet-stream":  # which a form on another site cannot send
+        abort(415)
+    request.max_content_length = LARGEST_PIECE
+    return visit.answer(_doctor().upload(request.args.get("at", 0, type=int), request.get_data()))
+
+
+@doctor.post("/restore")
+@visit.waiting()
+def restore() -> tuple[Response, int]:
+    return visit.answer(_doctor().restore(visit.posted("name")))
 
 
 @doctor.post("/shut-down")

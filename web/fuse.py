@@ -6,11 +6,7 @@ from web import visit
 from web.render import render
 
 fuse = Blueprint("fuse", __name__, url_prefix="/fuse")
-
-
-@fuse.before_request
-def _joined_only() -> None:
-    visit.token_for("fuse")
+fuse.before_request(visit.require_a_host)
 
 
 @fuse.get("/box")

@@ -25,7 +25,7 @@ class Guesses:
         A guess that is repeated counts once, since a phone with last month's cookie sends it with every request.
         """
         with self._lock:
-            if guess in self._admitted:
+            if guess in self._admitted and token_for(guess):
                 return guess
             now = self.now()
             wrong = {earlier: when for earlier, when in self._wrong.get(address, {}).items() if now - when < WITHIN_S}

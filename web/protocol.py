@@ -41,6 +41,9 @@ class Tryout(Protocol):
     def show(self, build: str, number: int) -> str | None:
         """Puts one of the hardware's checks on the lights. The rule that refuses it, if one does."""
 
+    def confirm(self, board: object) -> str | None:
+        """That it is the prop, and may be opened."""
+
     def view(self, build: str, number: int) -> View | None:
         """Keeps it there a little longer. None if there is no such check."""
 
@@ -66,6 +69,9 @@ class Doctor(Protocol):
     def lines(self, at_table: bool) -> list[View]: ...
     def bundle(self, with_picture: bool) -> bytes | str: ...
     def backup(self) -> IO[bytes] | str: ...
+    def backups(self) -> list[View]: ...
+    def upload(self, at: int, piece: bytes) -> str | None: ...
+    def restore(self, name: object) -> str | None: ...
 
     @property
     def shut_down(self) -> Callable[[], None] | None: ...
@@ -97,7 +103,9 @@ class Table(Protocol):
 
     def admits(self, token: str) -> bool: ...
 
-    def view(self, token: str | None) -> View:
+    def is_host(self, token: str | None) -> bool: ...
+
+    def view(self, token: str | None, as_kiosk: bool = False) -> View:
         """Holds only what this device may see."""
 
     def viewer(self, token: str | None) -> tuple[int, Hashable]:

@@ -23,8 +23,7 @@ def _screen(page: str, template: str) -> Callable[[], str]:
     port, wifi = request.environ["SERVER_PORT"], current_app.config["WIFI"]
 
     def draw() -> str:
-        # A kiosk is public, even on a device that holds a seat.
-        view = table.view(token if page == "phone" else None)
+        view = table.view(token, as_kiosk=page == "kiosk")
         invite = {"address": f"{guard.own_addresses()[0]}:{port}", "wifi": wifi} if page == "kiosk" else {}
         return render(template, language, page=page, at_table=token is None, **invite, **view)
 
@@ -43,6 +42,8 @@ def _events(table: Table, draw: Callable[[], str], has_gone: Callable[[], bool])
         changed = version != (version := table.wait(version, min(GLANCE_S, max(0, beat - time.monotonic()))))
         is_due = time.monotonic() >= beat
         if (changed or is_due) and sent != (sent := draw()):
+            if has_gone():  # a guest who has just been removed must not be sent the new code
+                return
             yield sent
         elif is_due:
             beat = time.monotonic() + HEARTBEAT_S
@@ -55,15 +56,19 @@ def stream(page: str) -> Response:
     screen, drawn = _screen(page, f"{page}.html"), current_app.config["DRAWN"]
 
     def viewer() -> tuple[int, Hashable]:
-        version, seat = table.viewer(token if page == "phone" else None)
+        version, seat = table.viewer(token)
         # Wi-Fi may come up while nothing happens at the table.
-        return version, (seat, page, language, token is None, page == "kiosk" and guard.own_addresses()[0])
+        return version, (seat, page, language, page == "kiosk" and guard.own_addresses()[0])
 
     free: threading.Semaphore = current_app.config["FREE_STREAMS"]
     if not free.acquire(blocking=False):
         abort(503, "Too many pages are open.")
     draw = partial(drawn, viewer, lambda: f"data: {json.dumps(screen())}\n\n")
-    has_gone = request.environ.get("waitress.client_disconnected", lambda: False)
+    has_hung_up = request.environ.get("waitress.client_disconnected", lambda: False)
+
+    def has_gone() -> bool:
+        return has_hung_up() or not (token is None or table.admits(token))
+
     response = Response(_events(table, draw, has_gone), mimetype="text/event-stream")
     response.call_on_close(free.release)
     return response

@@ -15,6 +15,7 @@ MOST_STREAMS = 100
 MOST_WAITING = 8  # for a debrief, a forecast or the checks
 THREADS = MOST_STREAMS + MOST_WAITING + 8  # each of those holds a thread, and taps must always find one
 LARGEST_BODY, LARGEST_HEADERS = 8 * 1024, 16 * 1024
+LARGEST_PIECE = 256 * 1024  # of a file that is uploaded
 UNHEARD_S = 10
 
 
@@ -32,7 +33,8 @@ def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
         connection_limit=400,
         channel_request_lookahead=1,  # so that it notices a page that has closed
         max_request_header_size=LARGEST_HEADERS,
-        max_request_body_size=LARGEST_BODY,
+        max_request_body_size=LARGEST_PIECE + 1,
+        clear_untrusted_proxy_headers=False,  # they are believed for one thing: that this is not the kiosk
         outbuf_high_watermark=256 * 1024,  # a stream keeps what it has sent, up to this much
     )
     stopping = threading.Event()

@@ -6,11 +6,7 @@ from web import visit
 from web.render import render
 
 teach = Blueprint("teach", __name__, url_prefix="/teach")
-
-
-@teach.before_request
-def _joined_only() -> None:
-    visit.token_for("teach")
+teach.before_request(visit.require_a_host)
 
 
 @teach.get("")

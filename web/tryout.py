@@ -6,16 +6,17 @@ from web import visit
 from web.render import render
 
 tryout = Blueprint("tryout", __name__, url_prefix="/hardware")
-
-
-@tryout.before_request
-def _joined_only() -> None:
-    visit.token_for("hardware")
+tryout.before_request(visit.require_a_host)
 
 
 @tryout.get("")
 def page() -> str:
     return visit.tool("hardware")
+
+
+@tryout.post("/board")
+def confirm() -> tuple[Response, int]:
+    return visit.answer(visit.table().tryout.confirm(visit.posted("board")))
 
 
 @tryout.get("/<build>/<int:number>")

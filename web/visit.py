@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from flask import Response, abort, current_app, jsonify, redirect, request
+from flask import Response, abort, current_app, jsonify, make_response, redirect, request
 
 from web import guard
 from web.guesses import WITHIN_S, Guesses, TooManyError
@@ -34,6 +34,11 @@ def answer(rule: str | None) -> tuple[Response, int]:
     return jsonify(refused=rule, html=render("refusal.html", language(), rule=rule).strip()), 409
 
 
+def posted(name: str) -> object:
+    body = request.get_json()
+    return body.get(name) if isinstance(body, dict) else None
+
+
 def guess(text: str, token_for: Callable[[str], str | None]) -> str | None:
     guesses: Guesses = current_app.config["GUESSES"]
     try:
@@ -55,6 +60,13 @@ def token_for(page: str) -> str | None:
     return joined() or abort(redirect("/join") if "text/html" in request.headers.get("Accept", "") else 403)
 
 
+def require_a_host() -> None:
+    if table().is_host(token_for("tool")):
+        return
+    is_a_page = "text/html" in request.headers.get("Accept", "")
+    abort(make_response(tool("hosts_only") if is_a_page else answer("hosts_only")[0], 403))
+
+
 @contextmanager
 def waiting() -> Iterator[None]:
     """Around a request that has to wait for thinking, or for the disk."""
@@ -69,4 +81,5 @@ def waiting() -> Iterator[None]:
 
 def tool(template: str, home: str | None = None, **context: object) -> str:
     home = home or ("kiosk" if token_for(template) is None else "phone")
-    return render(f"{template}.html", language(), home=home, page=home, **context)
+    is_host = table().is_host(token_for(home))
+    return render(f"{template}.html", language(), home=home, page=home, is_host=is_host, **context)

@@ -9,11 +9,12 @@ import traceback
 from collections import deque
 from importlib import metadata
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from companion import folder
+from companion.check import FILES
 from companion.game import View
-from companion.settings import Settings
+from companion.storage import folder
+from companion.storage.settings import Settings
 from hardware import health
 
 VERSION = 1
@@ -44,16 +45,16 @@ def _system(data: Path) -> View:
         "system": platform.platform(),
         "python": platform.python_version(),
         "packages": {name: installed.get(name) for name in ("bomb-companion", *needs)},
-        "bytes": {path.name: path.stat().st_size for path in folder.kept_files(data)},
+        "bytes": {path.name: path.stat().st_size for path in folder.present(data, FILES)},
     }
 
 
 def bundle(data: Path, settings: Settings, checks: list[View], log: list[str], picture: bytes | None) -> bytes:
-    scheme, is_url, _ = settings.camera.partition("://")
-    shown = settings.model_dump() | ({"camera": f"a stream ({scheme})"} if is_url else {})
+    shown = settings.model_dump() | ({"camera": "a stream"} if settings.camera_is_private else {})
     report = {"version": VERSION, **_system(data), "settings": shown, "checks": checks, "log": log}
-    with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
-        archive.writestr("report.json", json.dumps(report, indent=2, ensure_ascii=False))
+    with ZipFile(file := io.BytesIO(), "w") as archive:
+        # With no date, since a Pi's may be one that a ZIP file cannot say.
+        archive.writestr(ZipInfo("report.json"), json.dumps(report, indent=2, ensure_ascii=False), ZIP_DEFLATED)
         if picture:
-            archive.writestr("picture.jpg", picture)
+            archive.writestr(ZipInfo("picture.jpg"), picture)
     return file.getvalue()

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion import folder
+from companion.check import DATABASES, check, check_own_files
 from companion.doctor.words import FINDINGS
 from companion.follow import camera_advice
 from companion.game import View
-from companion.games.registry import GAMES
-from companion.records import InputError
-from companion.settings import Settings, load_settings
-from companion.wifi import load_wifi
+from companion.records import DamagedError, InputError
+from companion.recovery import losses
+from companion.storage import folder
+from companion.storage.settings import Settings
 from hardware import health
 from hardware.devices import Devices
 from vision.camera import focus
@@ -34,10 +34,7 @@ class Sight:
 def _files(data: Path) -> View:
     """As they are now, which is what the next start will read."""
     try:
-        load_settings(data)
-        load_wifi(data)
-        for game in GAMES.values():
-            game(data)
+        check_own_files(data)
     except InputError as error:
         place = str(error).partition(": ")[0]
         return FINDINGS["bad_file"](cause=str(error)) | {"public": {"cause": place}}  # the rest may quote a password
@@ -46,7 +43,8 @@ def _files(data: Path) -> View:
 
 def _camera(settings: Settings, sight: Sight | None) -> Iterator[View]:
     if not sight:
-        first = "camera_off" if settings.camera in ("none", "simulated") else "no_camera"
+        stand_ins = {"none": "camera_off", "simulated": "camera_simulated"}
+        first = stand_ins.get(settings.camera, "no_camera")
         yield from (FINDINGS[name]() for name in (first, "light_unseen", "focus_unseen", "size_unseen"))
         return
     (width, height), piece = sight.scene.size, camera_advice.piece_width(sight.scene)
@@ -73,6 +71,8 @@ def _pins(settings: Settings, devices: Devices) -> View:
 
 def _prop(settings: Settings, devices: Devices) -> View:
     state, port = devices.prop.state, settings.prop.port
+    if state == "searching" and (unconfirmed := devices.prop.unconfirmed):
+        return FINDINGS["prop_unconfirmed"](port=min(unconfirmed))
     names = {"linked": "prop", "off": "prop_off", "searching": "no_prop" if port == "auto" else "prop_lost"}
     return FINDINGS[names.get(state, state)](port=port)
 
@@ -99,8 +99,13 @@ def _disk(data: Path) -> View:
 
 
 def _databases(data: Path) -> View:
-    cause = folder.trouble(data)
-    return FINDINGS["damaged"](cause=cause) if cause else FINDINGS["database"]()
+    try:
+        report = check(data)
+    except InputError as error:
+        return FINDINGS["damaged" if isinstance(error, DamagedError) else "unread"](cause=str(error))
+    if report.is_whole and not folder.present(data, DATABASES):
+        return FINDINGS["nothing_saved"](folder=str(data))
+    return next(losses(report), FINDINGS["database"]())
 
 
 def _power() -> View:

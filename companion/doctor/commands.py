@@ -4,10 +4,9 @@ import json
 import logging
 import sys
 import textwrap
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import partial
-from http.client import HTTPConnection, HTTPException
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -15,14 +14,19 @@ from typing import IO
 import click
 import cv2
 
-from companion import backup, folder
+from companion import backup
 from companion.doctor.bundle import bundle
 from companion.doctor.checks import Sight, examine
 from companion.doctor.words import for_anyone, in_words
 from companion.game import View
+from companion.local import ask_the_table
 from companion.options import FILE, camera_option, data_option, json_option
 from companion.records import InputError
-from companion.settings import Settings, load_settings
+from companion.recovery import losses
+from companion.restore import restore as restore_backup
+from companion.storage import folder
+from companion.storage.boards import load_boards
+from companion.storage.settings import Settings, load_settings
 from hardware.devices import connected
 from hardware.panel import Panel
 from vision.camera.photo_files import UnreadableError
@@ -48,11 +52,11 @@ def _sight(source: str) -> Sight | None:
 
 def _by_itself(data: Path, source: str | None, with_picture: bool) -> tuple[list[View], Callable[[], bytes]]:
     logging.disable(logging.WARNING)  # the checks say it better
-    settings = Settings()
+    settings, boards = Settings(), tuple[str, ...]()
     with suppress(InputError):  # which is a check of its own
-        settings = load_settings(data)
+        settings, boards = load_settings(data), load_boards(data)
     settings = Settings.model_validate(settings.model_dump() | {"camera": source or settings.camera})
-    with connected(settings.pins, settings.prop, Panel, lambda _: None) as devices:
+    with connected(settings.pins, settings.prop, boards, Panel, lambda _: None) as devices:
         sight = _sight(settings.camera)
         devices.wait_for_the_prop()
         found = examine(data, settings, devices, sight)
@@ -64,30 +68,11 @@ def _by_itself(data: Path, source: str | None, with_picture: bool) -> tuple[list
     )
 
 
-def _from_the_table(port: int, path: str) -> bytes:
+@contextmanager
+def _writing(path: Path) -> Iterator[IO[bytes]]:
     try:
-        with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
-            connection.request("GET", path)
-            response = connection.getresponse()
-            body = response.read()
-    except (OSError, HTTPException) as error:
-        raise InputError(f"the table on port {port} does not answer ({error}); restart it") from None
-    if response.status != 200:
-        cause = "has no picture, or its game has secrets" if response.status == 409 else f"answers {response.status}"
-        raise InputError(f"the table on port {port} {cause}")
-    return body
-
-
-def _write_new(path: Path, write: Callable[[IO[bytes]], object]) -> None:
-    """Whole or not at all, and never over another file."""
-    try:
-        with path.open("xb") as file:
-            try:
-                write(file)
-                file.flush()
-            except BaseException:
-                path.unlink()
-                raise
+        with folder.new_file(path) as file:
+            yield file
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
@@ -107,15 +92,17 @@ def doctor(data: Path, camera: str | None, path: Path | None, with_picture: bool
     elif camera:
         raise InputError("a running table is checked with its own camera; stop it, or leave --camera out")
     else:  # it has the camera, the pins and the prop open
-        lines = json.loads(_from_the_table(port, "/doctor/checks.json"))
-        report = partial(_from_the_table, port, f"/doctor/bundle.zip{'?picture=on' * with_picture}")
+        lines = json.loads(ask_the_table(port, "/doctor/checks.json"))
+        route = "/doctor/bundle.zip" + "?picture=on" * with_picture
+        report = partial(ask_the_table, port, route, refused="has no picture, or its game has secrets")
     for line in lines:
         remedy = textwrap.indent(f"\n{line['remedy']}", " " * 17).rstrip()
         click.echo(
             json.dumps(line) if as_json else f"{MARKS[line['state']]:6}{line['check']:11}{line['found']}{remedy}"
         )
     if path:
-        _write_new(path, lambda file: file.write(report()))
+        with _writing(path) as file:
+            file.write(report())
         click.echo(f"Wrote {path}.", err=True)
     sys.exit(int(any(line["state"] == "failed" for line in lines)))
 
@@ -125,7 +112,10 @@ def doctor(data: Path, camera: str | None, path: Path | None, with_picture: bool
 @data_option
 def back_up(path: Path, data: Path) -> None:
     """Save the games, taught pieces and settings in one file."""
-    _write_new(path, lambda file: backup.write(data, file))
+    with _writing(path) as file:
+        report = backup.write(data, file)
+    for finding in losses(report):
+        click.echo(in_words(finding)["found"], err=True)
     click.echo(f"Wrote {path}.")
 
 
@@ -135,7 +125,7 @@ def back_up(path: Path, data: Path) -> None:
 def restore(path: Path, data: Path) -> None:
     """Put a backup in place. What was there is kept."""
     try:
-        kept = backup.restore(path, data)
+        kept = restore_backup(path, data)
     except OSError as error:
         raise InputError(f"cannot restore {path}: {error.strerror}") from None
     click.echo(f"Restored {path}." + (f" What was there before is in {kept}." if kept else ""))

@@ -30,6 +30,7 @@ def in_words(finding: View) -> View:
 
 _NO_PICTURE = "Not checked, since there is no picture.", "Get the camera working first."
 _BLIND = "Not checked, since the camera cannot see.", "Get the camera working first."
+_RESTORE = "Restore a backup, or start the table to go on without what is lost. It keeps the damaged files."
 _LAY_CARDS = "Not checked, since no cards are in view.", "Lay a few cards under the camera, and check again."
 
 FINDINGS = {
@@ -37,10 +38,11 @@ FINDINGS = {
     "bad_file": Finding("settings", "%(cause)s", "Mend that, or move the file out of the data folder."),
     "camera": Finding("camera", "It gives %(width)d by %(height)d pixels."),
     "camera_off": Finding("camera", "Switched off in the settings."),
+    "camera_simulated": Finding("camera", "There is none. The simulated table stands in for it."),
     "no_camera": Finding(
         "camera",
         "There is no picture.",
-        "Plug in a webcam, or check the ribbon cable. To play by touch, set camera to none.",
+        "Plug in a webcam, or check the ribbon cable. To play without one, set camera to none or simulated.",
     ),
     "coarse_camera": Finding(
         "camera", "It gives only %(width)d by %(height)d pixels.", "Use a camera with 1280 by 720 or more."
@@ -80,6 +82,12 @@ FINDINGS = {
     "no_prop": Finding(
         "prop", "None has answered.", "If you have one, plug it in and run “companion hardware flash”.", optional=True
     ),
+    "prop_unconfirmed": Finding(
+        "prop",
+        "A board at %(port)s could be the prop, and has not been opened.",
+        "If it is the prop, say so under “Test the hardware”.",
+        optional=True,
+    ),
     "prop_lost": Finding(
         "prop", "None has answered at %(port)s.", "Plug it in, or correct the prop's port in the settings."
     ),
@@ -108,9 +116,17 @@ FINDINGS = {
         "Give the folder to the table's user. If it is theirs, the card may be worn out.",
     ),
     "database": Finding("database", "The saved games and taught pieces are whole."),
-    "damaged": Finding(
-        "database", "%(cause)s", "Stop the table. Restore a backup with “companion restore”, or move that file away."
+    "nothing_saved": Finding(
+        "database", "Nothing has been saved in %(folder)s.", "If you have played, name the data folder.", optional=True
     ),
+    "damaged": Finding("database", "%(cause)s", _RESTORE),
+    "unread": Finding("database", "%(cause)s", "Mend that, and check again."),
+    "garbled": Finding("database", "Garbled, and so left out of the history: game %(games)s.", _RESTORE),
+    "missing": Finding("database", "Missing: %(files)s.", _RESTORE),
+    "lost_writes": Finding(
+        "database", "The last changes to the saved games cannot be read: %(count)d or more.", _RESTORE
+    ),
+    "kept": Finding("database", "What was damaged is kept in the data folder, under %(folder)s."),
     "power": Finding("power", "The voltage is good."),
     "not_a_pi": Finding("power", "Only a Raspberry Pi reports under-voltage."),
     "unknown": Finding(

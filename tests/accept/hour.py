@@ -19,7 +19,7 @@ import companion.cli  # noqa: F401 (all that `companion serve` loads)
 from companion.records import PI
 from companion.serve import running
 from companion.service import Service
-from companion.settings import Settings
+from companion.storage.settings import Settings
 from vision.camera.sources import film
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from companion.serve import running
 from companion.service import Service
-from companion.settings import Settings
+from companion.storage.settings import Settings
 from tests.bombs import worked_example
 from vision.camera.sources import FPS
 from vision.render.film import Look, frames

@@ -7,12 +7,12 @@ from functools import cache
 
 import pytest
 
+from companion.storage.taught import TAUGHT_FILE, Taught
 from tests.bombs import faults
 from tests.boxes import BOXES, printed, teach_box
 from tests.rounds import DISTURBANCES, random_round
 from tests.server import COMMAND
 from vision.render.film import Look, save
-from vision.teach.store import TAUGHT_FILE, Taught
 from vision.training import sheets
 
 pytestmark = pytest.mark.accept

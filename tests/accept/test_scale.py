@@ -10,7 +10,7 @@ from statistics import median, quantiles
 import pytest
 
 from companion.games.registry import GAMES
-from companion.journal import JOURNAL_FILE
+from companion.storage.journal import JOURNAL_FILE
 from tests.accept.crowd import Screen
 from tests.kills import OPTIONS, stored
 from tests.server import Server

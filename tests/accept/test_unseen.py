@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from companion.storage.taught import Taught
 from tests.teaching import dutch_deck, teach_deck, tried
 from tests.throws import unseen_table
 from vision.read.photos import read_photo
 from vision.render import marks
 from vision.render.dice import Thrown, draw_dice
-from vision.teach.store import Taught
 from vision.training import decks, makes, sheets
 from vision.training.camera import photographed
 

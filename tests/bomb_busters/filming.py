@@ -11,8 +11,8 @@ import numpy as np
 
 from companion.games.bomb_busters import moves as m
 from companion.games.bomb_busters.game import BombBusters
-from companion.journal import Journal
 from companion.referee import Referee
+from companion.storage.journal import Journal
 from tests.bomb_busters.acting import CONFIRMED, PITCH, WIDTH
 from tests.fuse.filming import MIDDLE, SIZE, Sprite
 from vision.pixels import resized

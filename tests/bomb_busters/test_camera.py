@@ -8,6 +8,7 @@ import cv2
 import pytest
 
 from companion.games.bomb_busters.printing import tiles_pdf
+from companion.storage.taught import Taught
 from companion.teacher import Teacher
 from tests.bomb_busters.acting import Mission
 from tests.bomb_busters.filming import PRINTED, RETAIL, Camera, gist, watch
@@ -16,7 +17,6 @@ from vision.pixels import Pyramid
 from vision.read.tiles import guess_tiles, read_tiles
 from vision.render import art
 from vision.scene import SURE, TILES, TOKENS, Scene
-from vision.teach.store import Taught
 from web.render import render
 
 

@@ -134,7 +134,7 @@ def test_a_mistake_in_the_missions_is_named(tmp_path, line, cause):
 
 def test_stored_missions_open(tmp_path):
     with closing(sqlite3.connect(tmp_path / "journal")) as db:
-        db.executescript((Path(__file__).parents[1] / "fixtures/journal-2-bomb-busters.sql").read_text())
+        db.executescript((Path(__file__).parents[1] / "fixtures/journal-4-bomb-busters.sql").read_text())
     party = Party(tmp_path / "journal")
     assert (party.bomb.setup.won, party.bomb.misses, len(party.bomb.cut)) == ((1,), 1, 4)
     assert [logged["outcome"] for logged in party.logged("bomb-busters")] == ["defused"]

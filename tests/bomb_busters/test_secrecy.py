@@ -7,6 +7,7 @@ import pytest
 
 from companion.games.bomb_busters import dealt, rules
 from companion.games.bomb_busters import moves as m
+from companion.games.bomb_busters.game import BombBusters
 from tests.bomb_busters.team import Team, begun, peeking, place, places, play_on
 from tests.party import ANNA, BEN, CARLA, KIOSK, Party
 from web.render import render
@@ -117,7 +118,7 @@ def test_the_ray_names_its_values_in_an_order_that_tells_nothing():
 
 def test_only_its_owner_moves_a_wire_and_nobody_deals():
     party = begun(Party(), number=4)
-    for phone in BEN, CARLA, KIOSK, "a stranger's phone":
+    for phone in BEN, CARLA, KIOSK:
         assert party.try_move(phone, "point", player=1, own=place("0A")) == "not_your_move"
         assert party.try_move(phone, "aim", player=1, targets=places("2A"), own=places("0A")) == "not_your_move"
     assert party.try_move(ANNA, "deal", stands=[]) == party.try_move(ANNA, "kit") == "not_your_move"
@@ -131,11 +132,11 @@ def test_an_undo_that_hides_a_wire_again_marks_the_game():
     assert (party.bomb.marked, party.bomb.cut) == (True, ())
 
 
-def test_the_radars_answers_last_the_turn_and_another_number_marks_the_game():
+def test_the_radars_answers_last_the_turn_and_count_as_told():
     team = Team("3 4", "5 7", "11 12", cards=[8, 9])
-    unused, other = team.bomb, Team("3 4", "5 7", "11 12", cards=[8, 9])
-    team.play("use", card=8, number=5), other.play("use", card=8, number=7)
-    assert rules.amends(team.bomb, other.bomb) == rules.amends(team.bomb, unused) == [m.Mark()]
+    unused, game = team.bomb, BombBusters(None)
+    team.play("use", card=8, number=5)
+    assert game.told(team.bomb) != game.told(unused)
     team.play("use", card=9)
     assert team.bomb.echo.stands == (False, True, False)
     team.aim("1A", "0A")

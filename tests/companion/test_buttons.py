@@ -7,10 +7,10 @@ import pytest
 from companion.game import Question
 from companion.games.defuse.moves import Wait
 from companion.service import Service
+from companion.storage.taught import Taught
 from hardware.panel import Panel
 from tests.party import ANNA, BEN, KIOSK, Party
 from vision.scene import Scene
-from vision.teach.store import Taught
 
 
 def served(party):

@@ -35,7 +35,6 @@ OPTIONS = {
 
 EXTRAS = {
     "simulated": False,
-    "unsaved": False,
     "recording": False,
     "address": "pi.test",
     "at_table": True,

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from companion.storage.taught import Taught
 from companion.teacher import Teacher
 from tests.filmed import Filmed
 from tests.party import BEN
 from vision.scene import Piece
-from vision.teach.store import Taught
 
 
 @pytest.fixture

@@ -14,9 +14,9 @@ from companion.doctor import checks
 from companion.doctor.checks import Sight, examine
 from companion.doctor.commands import doctor
 from companion.doctor.words import in_words
-from companion.journal import Journal
 from companion.serve import running
-from companion.settings import Settings
+from companion.storage.journal import Journal
+from companion.storage.settings import Settings
 from hardware import health, pins
 from hardware.devices import Devices
 from vision.bench import full_table

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from companion import folder
 from companion.games.defuse.game import Defuse
-from companion.journal import VERSION, Journal
 from companion.records import InputError
+from companion.storage import folder
+from companion.storage.journal import FORMAT, Journal
 from tests.party import ANNA, BEN, KIOSK, Party
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -52,9 +52,9 @@ def test_a_stored_game_needs_neither_todays_rules_nor_todays_levels(path, monkey
     assert (bomb.wire, bomb.sparks, bomb.fuse) == (2, 1, 6)
 
 
-def test_format_1_opens_whole(path):
+def test_format_4_opens_whole(path):
     with closing(sqlite3.connect(path)) as db:
-        db.executescript((FIXTURES / "journal-1.sql").read_text())
+        db.executescript((FIXTURES / "journal-4-defuse.sql").read_text())
     party = Party(path)
     view = party.view(ANNA)
     assert [player["name"] for player in view["players"]] == ["Anna", "Ben", "Carla"]
@@ -65,9 +65,9 @@ def test_format_1_opens_whole(path):
     assert party.bomb.ending.outcome == "defused"
 
 
-def test_a_match_of_explosiv_in_format_1_opens_whole(path):
+def test_a_match_of_explosiv_in_format_4_opens_whole(path):
     with closing(sqlite3.connect(path)) as db:
-        db.executescript((FIXTURES / "journal-1-explosiv.sql").read_text())
+        db.executescript((FIXTURES / "journal-4-explosiv.sql").read_text())
     party = Party(path)
     game = party.view()["game"]
     assert [seat["score"] for seat in game["standings"]] == [6, 4]
@@ -77,9 +77,9 @@ def test_a_match_of_explosiv_in_format_1_opens_whole(path):
     party.move(ANNA, "play", card="4S", line=2)
 
 
-def test_games_with_bots_in_format_3_open_whole(path):
+def test_games_with_bots_in_format_4_open_whole(path):
     with closing(sqlite3.connect(path)) as db:
-        db.executescript((FIXTURES / "journal-3-bots.sql").read_text())
+        db.executescript((FIXTURES / "journal-4-bots.sql").read_text())
     party = Party(path)
     assert [(seat["name"], seat["won"]) for seat in party.logged("defuse")[0]["players"]] == [("Pi", 1), ("Anna", 1)]
     assert party.view()["game"]["named"].items() >= {"card": "5S", "line": 1}.items()
@@ -95,20 +95,21 @@ def test_a_move_that_cannot_be_saved_does_not_happen(path):
 
 def test_a_damaged_file_is_named_and_kept(path):
     path.write_bytes(b"not a database" * 100)
-    with pytest.raises(InputError, match="it is untouched"):
+    with pytest.raises(InputError, match="is damaged"):
         Journal(path)
     assert path.read_bytes() == b"not a database" * 100
 
 
 def test_a_newer_format_is_refused(path):
     with closing(sqlite3.connect(path)) as db:
-        db.execute(f"PRAGMA user_version = {VERSION + 1}")
+        db.execute(f"PRAGMA user_version = {FORMAT.version + 1}")
     with pytest.raises(InputError, match="newer Bomb Companion"):
         Journal(path)
 
 
 def test_two_tables_cannot_share_a_data_folder(tmp_path):
-    with folder.held(tmp_path, 8123):
+    with folder.held(tmp_path) as announce:
+        announce(8123)
         with pytest.raises(InputError, match="in use by a running table"), folder.held(tmp_path):
             pass
         assert folder.port_of_the_table(tmp_path) == 8123

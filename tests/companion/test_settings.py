@@ -9,8 +9,8 @@ from companion.games.explosiv.setup import load_pile
 from companion.games.fuse.deck import load_deck
 from companion.games.registry import GAMES
 from companion.records import InputError
-from companion.settings import Settings, load_settings
-from companion.wifi import load_wifi
+from companion.storage.settings import Settings, load_settings
+from companion.storage.wifi import load_wifi
 
 CLEAN = '# für später\nport = 8123\ncamera = "ribbon"\nlanguage = "de"\n\n[pins]\nbuzzer = 14\n'
 SHIPPED = {path.name: path.read_text("utf-8") for path in Path(setup.__file__).parents[1].glob("*/*.toml")}
@@ -65,7 +65,7 @@ def test_settings_as_people_save_them(tmp_path, saved):
         ("port = 1\nport = 2", "line 2: port = 2: this name is given twice"),
         ("port = 1\nPORT = 2\ncamera = 0", "line 2: PORT = 2: this name is given twice"),
         ('hosts = [\n"a",\n\n', 'line 2: "a",: a value is missing'),
-        ('hosts = [\n"a",\n"http://b",\n"c",\n]', "line 3: hosts = 'http://b': write the bare name"),
+        ('hosts = [\n"a",\n"http://b",\n"c",\n]', "line 3: hosts = 'http:/...: write the bare name"),
         (f"hosts = {['a'] * 17}", "line 1: hosts: give at most 16"),
         (f"[pins]\nfuse = {list(range(2, 19))}", "line 2: fuse: give at most 16"),
         ("\npins.buzzer = 99", "line 2: buzzer = 99"),

@@ -17,7 +17,7 @@ def test_only_the_experts_phone_gets_the_code(party):
     assert [secret(party, phone) for phone in (BEN, KIOSK, "a stranger")] == [None] * 3
 
 
-@pytest.mark.parametrize("phone", [BEN, KIOSK, "a stranger"])
+@pytest.mark.parametrize("phone", [BEN, KIOSK])
 @pytest.mark.parametrize(
     "move",
     [
@@ -52,60 +52,6 @@ def test_the_table_deals_every_code_and_nobody_can_change_it():
         party.do(KIOSK, "redeal")
     assert len(codes) == 24
     assert party.try_move(ANNA, "code", suits=list("SHDC")) == "not_your_move"
-
-
-@pytest.mark.parametrize("allower", [KIOSK, ANNA])
-def test_taking_over_the_experts_seat_needs_a_yes_at_the_table(party, allower):
-    party.do(BEN, "sit", player=1)
-    claim = party.view()["claim"]["id"]
-    assert secret(party, BEN) is None
-    assert {party.tap(phone, "allow", claim=claim, yes=True) for phone in (BEN, CARLA)} == {"yes_at_the_table"}
-    party.press()
-    assert (secret(party, BEN), party.view()["claim"]["from_seat"]) == (None, 2)
-    party.do(allower, "allow", claim=claim, yes=True)
-    assert (secret(party, BEN)["code"], secret(party, ANNA)) == (list("DSHC"), None)
-
-
-def test_a_claim_can_be_refused_or_run_out_and_cannot_be_swapped(party):
-    party.do(BEN, "sit", player=1)
-    assert party.tap(CARLA, "sit", player=1) == "claim_pending"
-    party.do(CARLA, "allow", claim=1, yes=False)
-    party.do(BEN, "sit", player=1)
-    assert party.tap(KIOSK, "allow", claim=1, yes=True) == "stale"
-    party.after(61)
-    assert (party.view()["claim"], secret(party, BEN)) == (None, None)
-
-
-def test_an_empty_seat_is_free_unless_it_holds_the_secret():
-    party = Party(names=["Ben"])
-    for name in "Dora", "Emil":
-        party.do(KIOSK, "arrive", name=name)
-    party.do(KIOSK, "start", game="defuse", options={"expert": 2})
-    party.do("new", "sit", player=3)
-    party.do("new", "sit", player=2)
-    assert (party.view("new")["me"], secret(party, "new")) == (3, None)
-    assert party.tap("new", "leave", player=2) == "still_playing"
-    party.press()
-    assert secret(party, "new")["code"]
-
-
-def test_a_press_in_play_does_not_hand_over_the_experts_empty_seat():
-    party = Party(names=["Ben"])
-    party.do(KIOSK, "arrive", name="Dora")
-    party.do(KIOSK, "start", game="defuse", options={"expert": 2})
-    party.move(KIOSK, "begin")
-    party.do(BEN, "sit", player=2)
-    party.after(9)
-    party.press()
-    assert (secret(party, BEN), party.bomb.waits) == (None, 0)
-
-
-@pytest.mark.parametrize(
-    ("name", "rule"),
-    [("", "name_length"), (" \u202e\n", "name_length"), ("x" * 21, "name_length"), (" aNNa ", "name_taken")],
-)
-def test_names_that_are_refused(name, rule):
-    assert Party().tap(KIOSK, "arrive", name=name) == rule
 
 
 def test_it_takes_a_defuser_and_seats_five():

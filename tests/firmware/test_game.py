@@ -6,10 +6,10 @@ import pytest
 
 from companion.serve import running
 from companion.service import Service
-from companion.settings import Settings
+from companion.storage.settings import Settings
+from companion.storage.taught import Taught
 from hardware.panel import TUNES
 from tests.party import ANNA, KIOSK, Party
-from vision.teach.store import Taught
 
 
 class Evening:
@@ -92,9 +92,9 @@ def test_the_running_table_finds_the_prop_and_takes_its_press(nano, cable, tmp_p
 
     settings = Settings(port=0, camera="none", pins={"driver": "mock"}, prop={"port": str(cable.path)})
     with running(settings, tmp_path) as table:
-        taps = [{"type": "arrive", "name": name} for name in "AB"]
+        taps = [{"type": "arrive", "name": name, "sit": name == "A"} for name in "AB"]
         for n, tap in enumerate([*taps, {"type": "start", "game": "defuse", "options": {"expert": 1}}]):
-            assert table.service.tap(None, {"id": str(n), **tap}) is None
+            assert table.service.tap("a phone", {"id": str(n), **tap}) is None
         assert until(lambda: (nano.digits(), nano.is_high("lamp")) == ("8", True))
         nano.pressed = True
         assert until(lambda: len(nano.notes()) == len(TUNES["start"]))

@@ -25,13 +25,22 @@ def plug(monkeypatch, tmp_path):
     def plug(cable, ids=CH340):
         if isinstance(cable, str):
             made.append(cable := Cable(tmp_path / cable))
-        listed.append(SimpleNamespace(device=str(cable.path), vid=ids[0], pid=ids[1]))
+        listed.append(
+            SimpleNamespace(
+                device=str(cable.path), vid=ids[0], pid=ids[1], serial_number=None, location=cable.path.name
+            )
+        )
         return cable
 
     monkeypatch.setattr(ports.list_ports, "comports", lambda: listed)
     yield plug
     for cable in made:
         cable.unplug()
+
+
+def owners_prop():
+    """Its owner has confirmed every board that is plugged in."""
+    return Prop(PropSettings(), ports.nano_ports().values())
 
 
 def was_set_up(cable):
@@ -43,12 +52,23 @@ def test_the_prop_is_found_and_no_other_device_is_disturbed(plug, rig_with, cabl
     plug(cable)
     with os.fdopen(os.open(busy.path, os.O_RDONLY | os.O_NOCTTY), "rb"):
         rig = rig_with(port="auto")
+        rig.prop = owners_prop()
         rig.step()
         idle.write(b"$GPGGA,123519,4807.038,N*47\r\nBOMB 1\n" + framed("A 01 05"))
         rig.linked().wait(2)
     assert (rig.prop.port, rig.presses) == (str(cable.path), [])
     assert [device.read() for device in (modem, busy, idle)] == [b""] * 3
     assert (was_set_up(modem), was_set_up(busy), ports.is_in_use(str(idle.path))) == (False, False, False)
+
+
+def test_a_board_is_not_opened_until_it_is_confirmed_and_then_only_that_one(plug):
+    own, other, prop = plug("own"), plug("a-3d-printer"), Prop(PropSettings())
+    prop.show(Panel(), 0)
+    assert (was_set_up(own), was_set_up(other), len(prop.unconfirmed)) == (False, False, 2)
+    prop.confirm(prop.unconfirmed[str(own.path)])
+    prop.show(Panel(), 0.1)
+    assert (was_set_up(own), was_set_up(other), list(prop.unconfirmed)) == (True, False, [str(other.path)])
+    prop.close()
 
 
 def test_a_device_that_vanishes_while_it_is_listed_stops_no_search(monkeypatch):
@@ -62,13 +82,13 @@ def test_a_port_that_another_user_has_locked_is_left_as_it_is(plug, monkeypatch)
     monkeypatch.setattr(ports, "is_in_use", lambda _: False)  # their processes do not show
     held = os.open(stick.path, os.O_RDWR | os.O_NOCTTY)
     fcntl.flock(held, fcntl.LOCK_EX)
-    Prop(PropSettings()).show(Panel(), 0)
+    owners_prop().show(Panel(), 0)
     os.close(held)
     assert not was_set_up(stick)
 
 
 def test_a_silent_board_is_listened_to_once_until_it_is_plugged_in_again(plug):
-    board, prop = plug("another-arduino"), Prop(PropSettings())
+    board, prop = plug("another-arduino"), owners_prop()
 
     def is_open_at(second):
         prop.show(Panel(), second)
@@ -118,7 +138,7 @@ def test_flashing_never_guesses_between_two_boards_or_takes_one_in_use(plug):
         firmware.port_to_flash(None)
     nano, _ = plug("one"), plug("modem", MODEM)
     assert firmware.port_to_flash(None) == str(nano.path)
-    table = Prop(PropSettings())
+    table = owners_prop()
     table.show(Panel(), 0)
     with pytest.raises(firmware.FirmwareError, match="in use; stop the table"):
         firmware.port_to_flash(None)

@@ -345,7 +345,7 @@ class Game:
     @property
     def score(self):
         """By the rulebook, from what was acted."""
-        left = BEGIN + 600 - self.over
+        left = math.ceil(BEGIN + 600 - self.over)  # as the clock shows it
         points = sum(self.bombs[card].points for card, _ in self.defused) + 2 * sum(t <= self.over for t in self.fuses)
         return points + (10 + int(left // 10) if self.ship.outcome == "won" and left else 0)
 

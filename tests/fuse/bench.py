@@ -7,8 +7,8 @@ from random import Random
 from companion.games.fuse import moves as m
 from companion.games.fuse import prints
 from companion.games.fuse.game import Fuse
-from companion.journal import Journal
 from companion.referee import Referee
+from companion.storage.journal import Journal
 from vision.read.mats.parallax import Parallax
 from vision.render.fuse import SIZE
 from vision.scene import Die, Piece, Scene

@@ -98,6 +98,6 @@ def test_a_file_that_cannot_be_used_is_named_and_kept(desk, damage, cause):
         db.execute(damage)
     before = (desk.data / BOX_FILE).read_bytes()
     with pytest.raises(InputError, match=f"{BOX_FILE}.*{cause}") as raised:
-        Box(desk.data)
+        Box(desk.data).cards()
     assert isinstance(raised.value, DamagedError) == (cause == "damaged")  # only that one may be put aside
     assert (desk.data / BOX_FILE).read_bytes() == before

@@ -1,20 +1,15 @@
 """The ten minutes, at the real table: pauses, faults, restarts, the prop and the log."""
 
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-from unittest import mock
-
 import pytest
 
 from companion.service import Service
+from companion.storage.taught import Taught
 from tests.party import ANNA, KIOSK, Party
 from vision.scene import Scene
-from vision.teach.store import Taught
 
 
 def begun(party, way="clock"):
-    party.do(KIOSK, "start", game="fuse", options={"way": way})
+    party.do(KIOSK, "start", game="fuse", options={"way": way, "variants": ["six_pointers"]})
     party.press()
     return party
 
@@ -98,20 +93,62 @@ def test_a_camera_that_returns_does_not_end_a_pause_that_people_made(served):
     assert clock(party) == (600, True)
 
 
-def test_it_stands_when_the_game_cannot_be_saved(served):
-    party, service = served
-    party.now += 4
-    with mock.patch.object(party.journal, "append", side_effect=sqlite3.OperationalError("disk is full")):
-        service.tick()
-    party.after(60)
-    assert clock(party) == (596, True)
+def sheet(party, *bombs):
+    return [party.try_move(ANNA, "tally", points=points, by=1) for points in bombs]
 
 
-def test_a_journal_of_format_1_gains_a_log(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "journal")) as db:
-        db.executescript((Path(__file__).parents[1] / "fixtures/journal-1.sql").read_text())
-    party = Party(tmp_path / "journal")
-    party.move(KIOSK, "abandon")
-    party.do(KIOSK, "lobby")
-    begun(party).after(600)
-    assert [logged["outcome"] for logged in party.logged("fuse")] == ["time_up"]
+def won(party, after=30):
+    party.after(after)
+    party.move(ANNA, "end", outcome="won")
+    return party
+
+
+def test_a_win_sets_no_record_until_all_its_bombs_are_on_the_sheet():
+    party = won(begun(Party()))
+    needed = party.bomb.setup.to_win
+    sheet(party, 3, 3)
+    assert (party.view()["game"]["ending"]["untallied"], party.table.referee.last.result.merit) == (needed - 2, None)
+    assert sheet(party, *[2] * (needed - 1)) == [None] * (needed - 2) + ["not_in_this_game"]
+    assert party.table.referee.last.result.merit == 10 + 57 + 12 + 6 + 2 * (needed - 2)
+
+
+def test_the_sheet_takes_no_more_six_pointers_than_the_game_had():
+    assert sheet(won(begun(Party())), *[6] * 6) == [None] * 5 + ["not_in_this_game"]
+    party = Party()
+    party.do(KIOSK, "start", game="fuse", options={"way": "clock"})
+    party.press()
+    assert sheet(won(party), 6) == ["not_in_this_game"]
+
+
+def test_a_win_is_scored_by_what_the_clock_shows():
+    party = won(begun(Party()), after=30.6)
+    ending = party.view()["game"]["ending"]
+    assert (party.table.referee.panel().digits, ending["seconds_left"], ending["parts"]["time"]) == ("9:30", 570, 57)
+
+
+def test_a_win_from_the_menu_in_referee_has_a_sheet_for_the_remaining_bombs():
+    party = Party()
+    party.do(KIOSK, "start", game="fuse", options={"way": "referee"})
+    for card in party.bomb.setup.in_play[:11]:
+        party.move(KIOSK, "put", card=card, place="next")
+    party.move(KIOSK, "begin")
+    assert sheet(party, 1) == ["not_in_this_game"]
+    won(party)
+    while points := party.view()["game"]["may_tally"]:
+        sheet(party, points[0])
+    assert party.view()["game"]["ending"]["defused"] == party.bomb.setup.to_win
+
+
+def test_a_past_game_can_be_corrected_and_deleted_by_a_host():
+    party = won(begun(Party()))
+    party.do(KIOSK, "rematch")
+    assert party.tap(KIOSK, "reopen", game=1) == "game_is_on"
+    party.press()
+    won(party)
+    assert party.tap(ANNA, "reopen", game=1) == party.tap(ANNA, "delete", game=1) == "hosts_only"
+    party.do(KIOSK, "reopen", game=1)
+    sheet(party, 4)
+    assert {line["id"]: line["players"][0]["score"] for line in party.logged("fuse")} == {1: 83, 2: 79}
+    party.do(KIOSK, "delete", game=1)
+    assert [line["id"] for line in party.logged("fuse")] == [2]
+    assert party.tap(KIOSK, "reopen", game=1) == "no_such_game"

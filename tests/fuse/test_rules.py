@@ -163,7 +163,8 @@ def test_17_insane_goes_on_until_every_card_is_defused_and_the_draw_shrinks():
 def nearly_empty(**options):
     six = "_, _, _, _, _, _"
     crew = Crew([six, six], [six, six], [six, six], **options)
-    return crew.loaded({card: ["red 1"] * (5 if card < 5 else 2 if card == 5 else 0) for card in range(1, 7)})
+    full = {card: [f"{colour} 1"] * 5 for card, colour in enumerate(("red", "green", "yellow", "black"), 1)}
+    return crew.loaded(full | {5: ["blue 1"] * 2})
 
 
 def test_18_too_few_dice_for_a_draw_lose_unless_the_team_plays_short_draws():
@@ -175,8 +176,9 @@ def test_18_too_few_dice_for_a_draw_lose_unless_the_team_plays_short_draws():
         crew.play(m.Reroll(was="blue 2", number=3))
         assert crew.ship.outcome is None  # since a die is owed
         crew.play(m.GiveBack(card=6, space=0))
-        assert (crew.ship.in_bag, crew.ship.outcome) == (3, None)
-        crew.loaded({6: ["green 1"]}).play(m.Pass(player=1))
+        crew.play(m.GiveBack(card=5, space=0))
+        assert (crew.ship.in_bag, crew.ship.outcome) == (4, None)
+        crew.loaded({6: ["blue 1"] * 2}).play(m.Pass(player=1))
         assert (crew.ship.in_bag, crew.ship.outcome) == (2, outcome)
 
 
@@ -253,3 +255,22 @@ def test_a_die_that_was_tapped_onto_the_wrong_card_is_moved_without_ending_the_t
     for card, die in (1, "red 1"), (1, None), (2, "red 1"):
         crew.play(m.Correct(card=card, space=0, die=die))
     assert (crew.ship.turn.player, len(crew.ship.turn.roll), crew.ship.in_bag) == (1, 3, 21)
+
+
+def test_passing_the_bag_by_hand_gives_nobody_a_second_die_of_that_roll():
+    crew = Crew([ROW], [ROW], [ROW])
+    crew.roll("red 1", "blue 2", "green 3")
+    crew.place(1, 0, "red 1")
+    crew.play(m.Pass(player=2))
+    assert crew.refusal(m.Place(card=1, space=1, die="blue 2")) == "share_taken"
+    crew.place(3, 0, "blue 2")
+    assert crew.refusal(m.Place(card=3, space=1, die="green 3")) == "share_taken"
+
+
+def test_there_is_no_sixth_red_die():
+    crew = Crew(["_, _, _, _, _, _"], [ROW], [ROW]).loaded({1: ["red 1"] * 5})
+    assert crew.refusal(m.Roll(dice=["red 2"], after=0)) == "five_of_a_colour"
+    crew.roll("blue 2")
+    assert crew.refusal(m.Misread(was="blue 2", die="red 2")) == "five_of_a_colour"
+    crew.play(m.Roll(dice=["red 2"], after=1, seen=True))
+    assert crew.refusal(m.Place(card=2, space=0, die="red 2")) == "five_of_a_colour"

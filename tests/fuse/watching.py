@@ -8,8 +8,8 @@ from random import Random
 from companion.games.fuse import moves as m
 from companion.games.fuse import scoring
 from companion.games.fuse.game import Fuse
-from companion.journal import Journal
 from companion.referee import Referee
+from companion.storage.journal import Journal
 from companion.table import Table
 from companion.views import table_view
 from tests.fuse.acting import BEGIN

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.wifi import load_wifi
+from companion.storage.wifi import load_wifi
 from hardware.pi import choices, hotspot, release, screen, service
 from hardware.pi.machine import InstallError
 from hardware.pi.places import CHECKOUT, DATA, FILES, RELEASES, UNITS

@@ -1,6 +1,9 @@
 """Photographs as people bring them."""
 
+import os
 import struct
+import subprocess
+import sys
 import zlib
 
 import cv2
@@ -82,6 +85,14 @@ def test_too_many_pixels_are_refused_from_the_header_alone(tmp_path):
     (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT"))
     with pytest.raises(UnreadableError, match="more than 80 megapixels"):
         load_photo(tmp_path / "a.png")
+
+
+def test_75_megapixels_are_read_within_1_2_gigabytes(tmp_path):
+    Image.new("RGBA", (10_000, 7_500), "green").save(tmp_path / "a.png", compress_level=1)
+    read = "import sys, pathlib, vision.camera.photo_files as p; print(p.load_photo(pathlib.Path(sys.argv[1])).shape)"
+    capped = "prlimit", f"--as={1_200_000_000}", sys.executable, "-c", read, tmp_path / "a.png"
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
+    assert subprocess.check_output(capped, text=True, env=one_thread) == "(1800, 2400, 3)\n"
 
 
 def test_too_many_bytes_are_refused_unread(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 
 from companion.games.explosiv.printing import cards_pdf
 from companion.games.explosiv.setup import load_pile
+from companion.storage.taught import Taught
 from tests.boxes import BOXES, lesson_laid_out, teach_box
 from tests.teaching import photo
 from vision.pixels import Pyramid, resized
@@ -21,7 +22,6 @@ from vision.render.layout import Card
 from vision.scene import SURE
 from vision.teach.boxes import CARDS_OF, EXPLOSIV, EXPLOSIV_PRINTED, own_prints
 from vision.teach.lessons import prints_shown
-from vision.teach.store import Taught
 
 LINES = ["3H 8D 6H 5D", "8H 2D 5H 6D AH", "7D 4H"]
 

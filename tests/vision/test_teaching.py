@@ -5,6 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from companion.check import check
+from companion.records import InputError
+from companion.storage.taught import MOST_FROM_PLAY, Taught
 from tests.teaching import dutch_deck, suit_laid_out, teach_deck, tried
 from tests.throws import laid_out
 from vision.read.corrections import NOTHING
@@ -14,8 +17,8 @@ from vision.render.dice import Make, plain_make
 from vision.render.layout import CARD_WIDTH
 from vision.render.table import own_deck
 from vision.scene import RANKS, SUITS, SURE
+from vision.teach.examples import PLAY
 from vision.teach.lessons import cards_shown, dice_shown
-from vision.teach.store import MOST_FROM_PLAY, PLAY, Taught, TaughtError
 
 COURTS = [rank + suit for rank in "JQK" for suit in SUITS]
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -107,8 +110,8 @@ def test_format_1_opens(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        ("PRAGMA user_version = 2", "a newer Bomb Companion wrote it"),
-        ("INSERT INTO examples VALUES (1, 'S', 'rank', 'A', x'00ff')", "a picture in it is damaged"),
+        ("PRAGMA user_version = 3", "a newer Bomb Companion"),
+        ("INSERT INTO examples VALUES (1, 'S', 'rank', 'A', x'00ff')", "garbled"),
         ("DROP TABLE examples", "no such table"),
     ],
 )
@@ -117,6 +120,6 @@ def test_a_file_that_cannot_be_used_is_named_and_kept(tmp_path, damage, cause):
     with closing(sqlite3.connect(path)) as db:
         db.executescript(damage)
     before = path.read_bytes()
-    with pytest.raises(TaughtError, match=rf"taught.sqlite \({cause}"):
-        Taught(path)
+    with pytest.raises(InputError, match=f"taught.sqlite is .*{cause}"):
+        check(tmp_path)
     assert path.read_bytes() == before

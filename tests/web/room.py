@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.serve import running
-from companion.settings import Settings
+from companion.storage.settings import Settings
 from hardware.breadboard import Breadboard
 from hardware.pins import Pins
 from vision.camera.photo_files import UnreadableError
@@ -43,6 +43,12 @@ class Room:
         page.fill("#arrive input", name)
         page.keyboard.press("Enter")
         expect(page.locator("#arrive")).to_have_count(0)
+        return page
+
+    def host(self, name, **options):
+        page = self.phone(name, **options)
+        player = self.table.service.view(None)["players"][-1]["id"]
+        assert self.table.service.tap(None, {"id": name, "type": "host", "player": player, "on": True}) is None
         return page
 
     def shows_lights(self, fuse, sparks):

@@ -3,10 +3,10 @@
 from companion.doctor.bundle import RecentLog
 from companion.doctor.desk import Desk
 from companion.service import Service
-from companion.settings import Settings
+from companion.storage.settings import Settings
+from companion.storage.taught import Taught
 from hardware.devices import Devices
 from tests.party import Party
-from vision.teach.store import Taught
 from web.app import create_app
 
 CODE = "TESTCODE"
@@ -15,7 +15,7 @@ CODE = "TESTCODE"
 class Site:
     def __init__(self, language="auto", data=None, names=("Anna", "Ben")):
         self.party = Party(data and data / "journal.sqlite", names=())
-        self.party.table.evening = self.party.table.evening.model_copy(update={"code": CODE})
+        self.party.table.seating.evening = self.party.table.evening.changed(code=CODE)
         self.service = Service(self.party.table, None, camera_expected=False, taught=Taught())
         settings = Settings(camera="none", pins={"driver": "mock"}, prop={"port": "none"})
         self.desk = desk = data and Desk(
@@ -33,7 +33,7 @@ class Site:
 
     def phone(self, name=None):
         client = self.stranger()
-        client.get(f"/join?code={CODE}")
+        client.get(f"/join?code={self.party.table.evening.code}")
         if name:
             assert self.tap(client, "arrive", name=name, sit=True).status_code == 200
         return client
@@ -42,6 +42,9 @@ class Site:
         view = self.service.view(None)
         body = {"id": str(next(self.party.ids)), "match": view["match"], "turn": view["turn"], "type": kind} | fields
         return client.post("/kiosk/tap" if client is self.kiosk else "/phone/tap", json=body)
+
+    def make_host(self, player):
+        assert self.tap(self.kiosk, "host", player=player, on=True).status_code == 200
 
     def move(self, client, kind, **fields):
         return self.tap(client, "play", move={"type": kind, **fields})

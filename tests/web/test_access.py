@@ -51,18 +51,22 @@ def test_the_audit_finds_a_fault_that_is_put_there_and_none_in_the_lobby(room):
 
 
 @pytest.mark.accept
-def test_the_pages_beside_the_games(room, monkeypatch):
+def test_the_pages_beside_the_games(room):
     (projector := Projector()).show(suit_laid_out("S", dutch_deck))
     room.serve(source=projector)
-    kiosk, phone, found = room.open("/kiosk", host="pi.test"), room.phone("Anna"), set()
+    kiosk, phone, found = room.open("/kiosk"), room.host("Anna"), set()
     found |= faults(kiosk) | faults(phone)
-    for page in kiosk, phone:
-        if page is phone:
-            monkeypatch.setattr("web.guard.is_local", lambda: False)
+    for page, host in (kiosk, "localhost"), (phone, "pi.test"):
         for path in TOOLS:
-            page.goto(f"http://pi.test:{room.table.port}{path}")
+            page.goto(f"http://{host}:{room.table.port}{path}")
             expect(page.locator("main > *").first).to_be_attached()
             found |= faults(page)
+    guest = room.phone("Ben")
+    guest.goto(f"http://pi.test:{room.table.port}/camera")
+    found |= faults(guest)
+    guest.click("#hosts-only .main")
+    expect(kiosk.goto(f"http://localhost:{room.table.port}/kiosk").frame.locator("#claims")).to_be_visible()
+    found |= faults(guest, sheets=False) | faults(kiosk, sheets=False)
     for path in "/join?code=WRONG", f"/join?code={room.table.service.view(None)['code']}":
         found |= faults(room.open(path, 380, 720, "pi.test"))
     assert found == set()
@@ -71,7 +75,7 @@ def test_the_pages_beside_the_games(room, monkeypatch):
 @pytest.mark.accept
 def test_the_simulator_and_a_table_that_cannot_start(room, tmp_path):
     room.serve("simulated")
-    found = faults(room.open("/simulator", 1400, 900, "pi.test"))
+    found = faults(room.open("/simulator", 1400, 900))
     (data := tmp_path / "damaged").mkdir()
     (data / "journal.sqlite").write_text("junk" * 500)
     with Server(data, "--camera", "none", "--stay") as server:
@@ -84,7 +88,7 @@ def test_the_simulator_and_a_table_that_cannot_start(room, tmp_path):
 def test_each_game_from_its_set_up_to_its_debrief(room, name, options):
     room.serve()
     service, rng, found = room.table.service, Random(1), set()
-    referee, kiosk = service._table.referee, room.open("/kiosk", host="pi.test")
+    referee, kiosk = service._table.referee, room.open("/kiosk")
     anna, _ = room.phone("Anna"), room.phone("Ben")
     for page in kiosk, anna:
         page.click(f"[name=game][value={name}]")
@@ -102,8 +106,8 @@ def test_each_game_from_its_set_up_to_its_debrief(room, name, options):
             break
         service._change(lambda: referee.play(game.random_move(state, rng), "test"))  # noqa: B023
     assert service.tap(None, {"id": "2", "type": "lobby", "match": 1}) is None
-    for page, home in (kiosk, "kiosk"), (anna, "phone"):
+    for page, host, home in (kiosk, "localhost", "kiosk"), (anna, "pi.test", "phone"):
         for path in "", "/1", "/1/replay?step=6":
-            assert page.goto(f"http://pi.test:{room.table.port}/{home}/history{path}").ok
+            assert page.goto(f"http://{host}:{room.table.port}/{home}/history{path}").ok
             found |= faults(page)
     assert found == set()

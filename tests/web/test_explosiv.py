@@ -7,12 +7,12 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from companion.storage.taught import TAUGHT_FILE, Taught
 from tests.boxes import BOXES, lesson_laid_out, teach_box
 from tests.rounds import Round, random_round
 from tests.web.room import KIOSKS, Projector, outside
 from vision.render.film import Look, frames
 from vision.teach.boxes import CARDS_OF
-from vision.teach.store import TAUGHT_FILE, Taught
 
 
 def start(page, deck="ordinary"):
@@ -105,6 +105,7 @@ def test_a_tapped_deal_and_tapped_turns_are_corrected_and_undone(room):
     kiosk.click("#fix")
     kiosk.get_by_role("button", name="The turn before").click()
     choose(kiosk, "7H")
+    kiosk.click("#confirm-yes")
     expect(first.locator(".leader")).to_have_text("7re")
     for choice in "Correct the deal", "Hide the totals":
         kiosk.click("[data-open=menu]")
@@ -118,6 +119,7 @@ def test_a_tapped_deal_and_tapped_turns_are_corrected_and_undone(room):
     expect(first.locator(".laid .value")).to_have_text(["7red"])
     kiosk.click("[data-open=menu]")
     kiosk.get_by_role("button", name="Abandon this game").click()
+    kiosk.click("#confirm-yes")
     anna.get_by_role("button", name="Resume").click()
     expect(first.locator(".laid .value")).to_have_text(["7red"])
     assert pluses(kiosk) == [5, 3, 8]

@@ -189,12 +189,17 @@ def test_clock_calls_the_time_in_both_languages_and_scores_into_the_log(room):
     for points in 3, 4, 4:
         anna.click(f'.ending [data-points="{points}"] .more')
     expect(kiosk.locator(".score")).to_contain_text("3 bombs11")
-    score = 10 + int(room.table.service._table.referee.clock.seconds // 10) + 11 + 12
+    score = 10 + room.table.service.view(None)["clock"]["seconds"] // 10 + 11 + 12
     expect(kiosk.locator("#score")).to_have_text(str(score))
     assert outside(kiosk) == []
+    kiosk.click("#ending >> text=Rematch")
+    expect(kiosk.locator("#confirm")).to_contain_text("Leave the score sheet as it is?")
+    kiosk.click("#confirm .choices [data-close]")
     kiosk.click("#ending >> text=History")
     expect(kiosk.locator("#games bdi")).to_have_text("<b>Anna</b>")
-    expect(kiosk.locator("#records .good")).to_have_text(f"{score} points")
+    expect(kiosk.locator("#games")).to_contain_text(f"{score} points")
+    expect(kiosk.locator("#games")).to_contain_text("score sheet incomplete")
+    expect(kiosk.locator("#records .good")).to_have_count(0)
 
 
 def test_a_card_of_the_box_is_tapped_in_and_shown(room):

@@ -12,7 +12,7 @@ import pytest
 
 from companion.export import as_text
 from companion.games.registry import GAMES
-from companion.logbook import Choice
+from companion.storage.results import Choice
 from tests.companion.test_conformance import OPTIONS
 from tests.party import Party
 from tests.web.site import Site
@@ -62,7 +62,7 @@ def test_games_are_listed_by_game_and_player_with_their_records():
         [2, 4],
         [4],
     )
-    people = site.party.journal.logbook.people("defuse", 9)
+    people = site.party.journal.results.people("defuse", 9)
     assert [tuple(person.values()) for person in people] == [("Anna", 4, 3), ("Ben", 4, 3), ("Carla", 1, 1)]
 
 
@@ -152,8 +152,8 @@ def test_what_a_spreadsheet_would_change_is_marked_as_text():
 
 def test_the_finished_games_of_an_older_journal_enter_the_history(tmp_path):
     with closing(sqlite3.connect(tmp_path / "journal")) as db:
-        db.executescript((Path(__file__).parents[1] / "fixtures/journal-2-finished.sql").read_text())
-    lines = Party(tmp_path / "journal").journal.logbook.lines(Choice(), None, 9)
+        db.executescript((Path(__file__).parents[1] / "fixtures/journal-4-finished.sql").read_text())
+    lines = Party(tmp_path / "journal").journal.results.lines(Choice(), None, 9)
     assert [(line["game"], [player["name"] for player in line["players"]]) for line in lines] == [
         ("bomb-busters", ["Anna", "Ben"]),
         ("fuse", ["Anna", "Ben"]),

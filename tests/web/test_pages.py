@@ -49,7 +49,7 @@ def test_scanning_again_keeps_the_seat(site):
 def test_a_kiosk_on_another_device_is_public_and_cannot_say_yes(site):
     site.build("DSHC").tap(site.ben, "sit", player=1)
     assert "data-suit" not in site.anna.get("/kiosk").text
-    yes = {"id": "x", "type": "allow", "claim": 1, "yes": True}
+    yes = {"id": "x", "type": "allow", "claim": site.service.view(None)["claims"][0]["number"], "yes": True}
     assert site.ben.post("/kiosk/tap", json=yes).json["refused"] == "yes_at_the_table"
 
 
@@ -58,7 +58,7 @@ def test_a_kiosk_on_another_device_is_public_and_cannot_say_yes(site):
     [("pi.test:8000", 200), ("127.0.0.1", 200), ("evil.test", 400), ("pi.test.evil.test", 400), ("203.0.113.9", 400)],
 )
 def test_a_foreign_host_header_is_refused(site, host, status):
-    assert site.kiosk.get("/kiosk", headers={"Host": host}).status_code == status
+    assert site.kiosk.get("/join", headers={"Host": host}).status_code == status
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,13 @@ from typing import get_args
 import pytest
 from playwright.sync_api import expect
 
+from companion.storage.taught import Taught
 from companion.teacher import Teacher
 from companion.views import camera_view
 from tests.teaching import dutch_deck, suit_laid_out
 from tests.web.room import KIOSKS, outside
 from tests.web.site import Site
 from vision.scene import Die, Motion, Piece, Scene, Trouble
-from vision.teach.store import Taught
 
 QUEEN = Piece(400 + 300j, 1j, 110, 156, True, (("QH", 1.0),))
 DIE = Die(900 + 500j, 30, 4, "red", 1)

@@ -1,12 +1,13 @@
 from playwright.sync_api import expect
 
+from companion.storage.taught import Taught
+from companion.teacher import Teacher
 from tests.teaching import dutch_deck, suit_laid_out
 from tests.throws import laid_out
 from tests.web.room import Projector
 from tests.web.site import Site
 from vision.render.dice import plain_make
-from vision.scene import RANKS, SUITS
-from web import guard
+from vision.scene import RANKS, SUITS, Piece, Scene
 
 
 def test_an_owner_teaches_a_deck_and_it_is_still_known_after_a_restart(room):
@@ -36,12 +37,11 @@ def test_an_owner_teaches_a_deck_and_it_is_still_known_after_a_restart(room):
     expect(camera.locator('.outlines [data-card="QC"]')).to_have_count(0)
 
 
-def test_dice_are_taught_from_a_phone_in_german(room, monkeypatch):
-    monkeypatch.setattr(guard, "is_local", lambda: False)
+def test_dice_are_taught_from_a_phone_in_german(room):
     projector = Projector()
     projector.show(laid_out([(1, plain_make("red"))] * 5, seed=1))
     room.serve(source=projector)
-    page = room.phone("Anna", locale="de")
+    page = room.host("Anna", locale="de")
     page.goto(page.url.replace("/phone", "/teach"))
     page.click("#to-dice")
     expect(page.locator(".outlines polygon")).to_have_count(5)
@@ -51,16 +51,29 @@ def test_dice_are_taught_from_a_phone_in_german(room, monkeypatch):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+def test_a_second_tap_does_not_store_the_spades_as_hearts():
+    frame = suit_laid_out("S", dutch_deck)
+    scene = Scene(0, frame.shape[1::-1], (Piece(9j, 1j, 110, 156, True, id=1),))
+    teacher = Teacher(Taught(), lambda: (frame, scene))
+    assert [teacher.learn(lesson) for lesson in "SH"] == [None, "same_pieces"]
+
+
+def test_the_simulated_camera_is_called_that_on_every_page(room):
+    room.serve("simulated")
+    for path, part in ("/camera", "main"), ("/teach", "#status"), ("/doctor", "[data-check=camera]"):
+        expect(room.open(path).locator(part)).to_contain_text("simulated")
+
+
 def test_no_lesson_while_a_code_is_secret():
     site = Site().build("DSHC")
+    site.make_host(2)
     assert "while a game has secrets" in site.ben.get("/teach/lesson/S").text
     assert site.ben.post("/teach/learn/S", json={}).json["refused"] == "secret_lives"
 
 
-def test_lessons_are_for_those_who_have_joined_and_need_a_camera():
+def test_lessons_need_a_camera():
     site = Site()
-    assert site.stranger().get("/teach").status_code == site.stranger().get("/teach/lesson/S").status_code == 403
-    assert site.stranger().post("/teach/forget/deck", json={}).status_code == 403
+    site.make_host(2)
     assert site.ben.post("/teach/forget/deck", data={"a": "form"}).status_code in (403, 415)
     assert site.ben.get("/teach/lesson/7").status_code == 404
     refusals = [site.ben.post(f"/teach/{path}", json={}).json["refused"] for path in ("learn/S", "learn/7", "forget/x")]

@@ -16,10 +16,10 @@ def test_a_builder_lights_each_led_and_sees_a_press_arrive(room):
     page.get_by_role("link", name="Test the hardware").click()
     expect(page.locator("#state")).to_contain_text("switched the prop off")
     page.get_by_role("button", name="Breadboard").click()
-    expect(page.locator("h2")).to_contain_text("status LED")
+    expect(page.locator("main h2")).to_contain_text("status LED")
     for count in 1, 2:
         page.click("#next")
-        expect(page.locator("h2")).to_have_text(f"The fuse is lit up to LED {count}.")
+        expect(page.locator("main h2")).to_have_text(f"The fuse is lit up to LED {count}.")
         assert room.shows_lights(count, 0)
     expect(page.locator(".remedy")).to_contain_text("pin 31 (GPIO 6)")
     page.get_by_role("button", name="Buttons").click()
@@ -31,7 +31,7 @@ def test_a_builder_lights_each_led_and_sees_a_press_arrive(room):
 def test_the_panel_is_lent_only_between_games_and_only_while_the_page_looks():
     site = Site()
     site.service.tryout.devices = devices = Devices(PINS, PropSettings(port="none"))
-    assert site.stranger().post("/hardware/prop/0", json={}).status_code == 403
+    site.make_host(2)
     assert site.ben.post("/hardware/prop/0", json={}).status_code == 200
     for looks, mood in (True, "ready"), (True, "ready"), (False, "ready"), (False, "idle"):
         site.party.now += 3

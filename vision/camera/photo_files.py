@@ -43,10 +43,23 @@ def _in_colour(photo: Image.Image) -> Image.Image:
         grey = np.asarray(photo)
         photo = Image.fromarray((grey >> max(0, int(grey.max()).bit_length() - 8)).astype(np.uint8))
     if not photo.has_transparency_data:
-        return photo.convert("RGB")
+        return photo if photo.mode == "RGB" else photo.convert("RGB")
     see_through, backed = photo.convert("RGBA"), Image.new("RGB", photo.size, BACKDROP)
     backed.paste(see_through, mask=see_through)
     return backed
+
+
+def _upright_and_reduced(photo: Image.Image) -> Image.Image:
+    """Reduced first, so that a large one is never in memory twice."""
+    factor = max(photo.size) // LONGEST_SIDE
+    if factor > 1:
+        photo.load()  # a PNG may have its orientation at the end
+        exif, size = photo.getexif(), (photo.width // factor or 1, photo.height // factor or 1)
+        is_plain = photo.mode in ("RGB", "L") and not photo.has_transparency_data
+        photo = photo.reduce(factor) if is_plain else photo.resize(size, Image.Resampling.NEAREST)
+        photo.info["exif"] = exif.tobytes()
+    ImageOps.exif_transpose(photo, in_place=True)
+    return photo
 
 
 def load_photo(path: Path) -> Array:
@@ -62,8 +75,9 @@ def load_photo(path: Path) -> Array:
             zoom = LONGEST_SIDE / max(photo.size)
             if photo.format != "HEIF":  # a JPEG can be decoded at a fraction of its size
                 photo.draft(None, (int(photo.width * zoom) + 1, int(photo.height * zoom) + 1))
-            ImageOps.exif_transpose(photo, in_place=True)
-            image = np.asarray(_in_colour(photo))
+            image = np.asarray(_in_colour(_upright_and_reduced(photo)))
+    except MemoryError:
+        raise UnreadableError(f"there is too little memory for {path}; save it in a smaller size") from None
     except Image.DecompressionBombError:
         raise UnreadableError(f"{path} has more than {MOST_PIXELS // 10**6} megapixels") from None
     except UnidentifiedImageError:

@@ -1,6 +1,7 @@
 """Where frames come from: a film, a USB webcam, a Pi ribbon camera or a stream."""
 
 import os
+import re
 import select
 import shutil
 import subprocess
@@ -25,6 +26,7 @@ cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 WIDTH, HEIGHT, FPS = 1920, 1080, 15
 TIMEOUT_S = 5
 LONGEST_JPEG = 8 << 20
+PRIVATE = r"[:@=?]"  # a source with one of these may hold a password, even if it is a mistyped URL
 WEBCAMS = Path("/dev/v4l/by-id")
 
 Frames = Generator[Array, None, None]  # ends, or raises UnreadableError, when the camera is gone
@@ -95,17 +97,18 @@ def _webcam(device: str) -> Frames:
     return _captured(capture, f"no picture from the camera {device}; check that it is plugged in and not in use")
 
 
-def _host(url: str) -> str:
-    """The rest may hold a password."""
+def _named(url: str) -> str:
+    """By its host, if that is sure to be no part of a password."""
     try:
-        return urlsplit(url.encode().decode()).netloc.rpartition("@")[2]
+        host = urlsplit(url.encode().decode()).hostname
     except ValueError:
         raise UnreadableError("the camera's URL is malformed; write it like rtsp://192.168.1.20:554/video") from None
+    return "the stream" if "@" in url else f"the stream at {host}"
 
 
 def _stream(url: str) -> Frames:
     timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, TIMEOUT_S * 1000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, TIMEOUT_S * 1000]
-    return _captured(cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts), f"no picture from the stream at {_host(url)}")
+    return _captured(cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts), f"no picture from {_named(url)}")
 
 
 def newest_frames(chunks: Iterable[bytes]) -> Iterator[Array]:
@@ -163,13 +166,14 @@ def camera(source: str) -> Camera:
     if source.isdecimal() or source.startswith("/dev/"):
         return partial(_webcam, f"/dev/video{source}" if source.isdecimal() else source)
     if "://" in source:
-        _host(source)
+        _named(source)
         return partial(_stream, source)
     # pathlib would raise on an unknown ~user, and on a name that is too long.
     path = Path(os.path.expanduser(source))  # noqa: PTH111
     if not os.path.exists(path):  # noqa: PTH110
+        shown = "the camera" if re.search(PRIVATE, source) else f"camera {source!r}"
         raise UnreadableError(
-            f"camera {source!r} is not auto, none, simulated, ribbon, a webcam's number, a URL or a film that exists"
+            f"{shown} is not auto, none, simulated, ribbon, a webcam's number, a URL or a film that exists"
         )
     next(film(path, threads=1))
     return partial(_replayed, path)

@@ -1,5 +1,8 @@
 // What a page does by itself: sheets, language, switches, and holding the code in view.
 
+import "./double_tap.js";
+import "./confirm.js";
+
 const root = document.documentElement;
 const REMEMBERED = ["muted", "mirrored", "speaks"]; // never "pinned": a code is shown afresh by choice
 
@@ -10,7 +13,7 @@ export function showSwitches() {
 }
 
 export function closeSheets() {
-  for (const sheet of document.querySelectorAll("dialog[open]")) sheet.close();
+  for (const sheet of document.querySelectorAll(".sheet[open]")) sheet.close();
 }
 
 function toggle(name) {
@@ -20,8 +23,7 @@ function toggle(name) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const outside = target.matches("dialog") && !target.firstElementChild.getAnimations().length;
-  if (outside || target.closest("[data-close]")) target.closest("dialog").close();
+  if (target.matches(".sheet") || target.closest("[data-close]")) target.closest("dialog").close();
   const { open, about, toggle: name, language } = target.closest("button, label[data-open] input")?.closest("button, label").dataset ?? {};
   const sheet = open && document.getElementById(open);
   if (sheet) {

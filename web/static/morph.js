@@ -2,7 +2,7 @@
 
 // These belong to the person at the screen, not to the server.
 const isLocal = (element, name) =>
-  name === "open" || (name === "aria-pressed" && element.hasAttribute("data-toggle"));
+  ["open", "aria-disabled"].includes(name) || (name === "aria-pressed" && element.hasAttribute("data-toggle"));
 
 const alike = (a, b) => a.nodeName === b.nodeName && a.id === b.id;
 
@@ -45,8 +45,33 @@ function drop(node) {
   return next;
 }
 
+const boxes = (element) => [...element.querySelectorAll("[type=radio], [type=checkbox]")];
+const keyOf = (box) => `${box.parentElement.closest("[id]").id} ${box.name} ${box.value}`;
+
+// A choice stays for as long as it is offered, wherever that has moved to. Otherwise the page's own comes back.
+function keepChoices(element) {
+  const changed = boxes(element).filter((box) => box.checked !== box.defaultChecked && (box.checked || box.type === "checkbox"));
+  const chosen = new Set(changed.map((box) => `${keyOf(box)} ${box.checked}`));
+  return () => {
+    for (const box of boxes(element)) box.checked = box.defaultChecked;
+    for (const box of boxes(element)) if (chosen.has(`${keyOf(box)} ${!box.defaultChecked}`)) box.checked = !box.defaultChecked;
+  };
+}
+
+// A sheet stays open for as long as there is one with its id.
+function keepSheets(element) {
+  const open = [...element.querySelectorAll(".sheet[open]")];
+  return () => {
+    for (const { id, about } of open.filter((sheet) => !sheet.isConnected)) {
+      Object.assign(document.getElementById(id) ?? {}, { about }).showModal?.();
+    }
+  };
+}
+
 export function morph(element, html) {
   const template = document.createElement("template");
   template.innerHTML = html;
+  const kept = [keepChoices(element), keepSheets(element)];
   updateChildren(element, template.content);
+  for (const restore of kept) restore();
 }

@@ -1,14 +1,33 @@
-// Asks something of the table from a page that has no stream, and shows a refusal.
+// Asks something of the table, and shows a refusal.
 
+import { deafUntil } from "./double_tap.js";
+
+const SHOWN_MS = 5000;
 const refusal = document.getElementById("refusal");
 let timer;
 
-export async function post(path, body = {}) {
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) }).catch(() => null);
-  if (!response?.ok) refusal.innerHTML = (await response?.json().catch(() => null))?.html ?? refusal.dataset.unsent;
-  refusal.hidden = Boolean(response?.ok);
+export function complain(html) {
+  refusal.innerHTML = html ?? refusal.dataset.unsent;
+  refusal.hidden = false;
+  refusal.togglePopover?.(false); // and up again, above any sheet
+  refusal.togglePopover?.(true);
   clearTimeout(timer);
-  timer = setTimeout(() => (refusal.hidden = true), 4000);
+  timer = setTimeout(stopComplaining, SHOWN_MS);
+}
+
+export function stopComplaining() {
+  refusal.hidden = true;
+}
+
+export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+// Returns whether the table has taken it.
+export async function post(path, body = {}) {
+  const isBytes = body instanceof Blob;
+  const headers = { "Content-Type": isBytes ? "application/octet-stream" : "application/json" };
+  const sending = fetch(path, { method: "POST", headers, body: isBytes ? body : JSON.stringify(body) });
+  const response = await deafUntil(sending.catch(() => null));
+  if (response?.ok) stopComplaining();
+  else complain((await response?.json().catch(() => null))?.html);
   return Boolean(response?.ok);
 }

@@ -4,7 +4,7 @@ import { morph } from "./morph.js";
 import { post } from "./post.js";
 
 const page = document.getElementById("trouble");
-page.addEventListener("click", ({ target }) => target.closest("button") && post("/start-afresh"));
+page.addEventListener("click", ({ target }) => target.dataset.post && post(target.dataset.post));
 
 async function look() {
   const response = await fetch("/healthz");

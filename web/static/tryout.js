@@ -14,7 +14,8 @@ async function refresh() {
 }
 
 page.addEventListener("click", async ({ target }) => {
-  const go = target.closest("button")?.dataset.go;
+  const { go, board } = target.closest("button")?.dataset ?? {};
+  if (board) await post("/hardware/board", { board });
   if (!go) return;
   await post(`/hardware/${(check = go)}`);
   refresh().catch(() => {});

@@ -1,13 +1,14 @@
-"""Each dual cut of a mission with its odds from the caller's seat, and the safest cut there was."""
+"""Each dual cut of a mission with its odds from the caller's seat, the safest cut there was, and the equipment."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 
 from companion.game import Step, View
-from companion.games.bomb_busters import dealt, risks
+from companion.games.bomb_busters import dealt, news, risks
 from companion.games.bomb_busters import moves as m
 from companion.games.bomb_busters.clues import clues_for
+from companion.games.bomb_busters.equipment import STABILIZER
 from companion.games.bomb_busters.odds import Odds
 from companion.games.bomb_busters.risks import Risk
 from companion.games.bomb_busters.setup import Setup
@@ -35,6 +36,7 @@ def _cut(bomb: Bomb, before: Sequence[m.Event], step: Step) -> View:
         "player": player,
         "taken": asdict(taken),
         "result": "cut" if found & {*called.values} else "red" if found == {RED} else "miss",
+        "stabilized": STABILIZER in bomb.in_use,
         "solo": solo if taken.match < 1 else None,
         "safer": asdict(safest) if not solo and safety(safest) > safety(taken) else None,
         "equipped": asdict(equipped) if helps and not solo else None,
@@ -48,6 +50,10 @@ def debrief(game: tuple[Setup, Sequence[Step]]) -> View:
             cuts.append(_cut(bomb, before, step))
         elif isinstance(step.move, m.CutAlone):
             cuts.append({"step": step.id, "player": step.move.player, "result": "alone", "value": step.events[0].value})
+        elif isinstance(step.move, m.Use | m.ByHand | m.Label | m.Offer) or (
+            isinstance(step.move, m.Point) and not bomb.opening
+        ):
+            cuts.append({"step": step.id, "result": "equipment", "lines": list(news.lines(step))})
         for event in step.events:
             bomb = evolve(bomb, event)
             before.append(event)

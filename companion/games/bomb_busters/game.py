@@ -1,6 +1,6 @@
 """Bomb Busters as the table sees it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from random import Random
 
@@ -11,14 +11,14 @@ from companion.games.bomb_busters import chance, dealing, drama, rules, teammate
 from companion.games.bomb_busters import moves as m
 from companion.games.bomb_busters.clues import clues_for
 from companion.games.bomb_busters.debrief import debrief
-from companion.games.bomb_busters.equipment import OWN_TURN
+from companion.games.bomb_busters.equipment import OWN_TURN, RADAR
 from companion.games.bomb_busters.follower import Follower
 from companion.games.bomb_busters.missions import Mission, load_missions
 from companion.games.bomb_busters.odds import for_the_assist
 from companion.games.bomb_busters.setup import FEWEST_PLAYERS, FREE_PLAY, MOST_PLAYERS, Options, Setup
 from companion.games.bomb_busters.state import Bomb, evolve, start
-from companion.logbook import Result
 from companion.records import BOTS, bots_again, require
+from companion.storage.results import Result
 from vision.render.layout import Card
 from vision.track.sought import WIRE_TILES, Sought
 
@@ -46,7 +46,7 @@ class BombBusters(Game[Bomb]):
     follower = staticmethod(Follower)
 
     def __init__(self, data: Path | None) -> None:
-        self.missions = load_missions(data)
+        self.missions, self._shipped = load_missions(data), load_missions(None)
 
     def _after(self, last: Bomb, players: Sequence[int]) -> Options:
         """On to the next mission after a win, and a new captain after every attempt."""
@@ -110,13 +110,16 @@ class BombBusters(Game[Bomb]):
 
     def result(self, state: Bomb, steps: Sequence[Step]) -> Result:
         setup = state.setup
+        shipped = [mission.played_by(len(setup.players)) for mission in self._shipped[setup.number - 1 : setup.number]]
+        is_edited = setup.number != FREE_PLAY and shipped != [setup.mission]
+        holds_records = state.outcome == "defused" and setup.number != FREE_PLAY and not is_edited
         return Result(
             level=str(setup.number or "free"),
             outcome=str(state.outcome),
             players=setup.players,
             winners=self.winners(state),
-            details={"number": setup.number, "misses": state.misses},
-            merit=-state.misses if state.outcome == "defused" and setup.number != FREE_PLAY else None,
+            details={"number": setup.number, "misses": state.misses, "edited": is_edited},
+            merit=-state.misses if holds_records else None,
             marked=state.marked,
             assisted=state.assisted,
         )
@@ -152,6 +155,21 @@ class BombBusters(Game[Bomb]):
 
     def can_take_back(self, move: m.Move) -> bool:
         return not isinstance(move, m.Deal | m.Kit | m.Locate | m.Dismiss | m.Assist | m.Mark)
+
+    def completes(self, move: m.Move) -> bool:
+        return isinstance(move, m.Choose)
+
+    def told(self, state: Bomb) -> Mapping[str, object]:
+        """An ending shows every turn, and every wire that the Pi holds."""
+        if not state.setup.pi_deals:
+            return {"turn": state.outcome == "abandoned"}
+        return {"wire": (state.stands, state.misses, state.asked, state.outcome, RADAR in state.spent)}
+
+    def mark(self, cause: str) -> m.Move:
+        return m.Mark()
+
+    def is_marked(self, state: Bomb) -> bool:
+        return state.marked
 
     def seconds(self, setup: Setup) -> float | None:
         return 60 * setup.mission.minutes or None

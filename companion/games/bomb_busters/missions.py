@@ -6,10 +6,10 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from companion import datafile
 from companion.games.bomb_busters.equipment import CARDS
 from companion.games.bomb_busters.wires import HIGHEST, Number
 from companion.records import Record
+from companion.storage import toml_file
 
 FURTHEST = 6  # steps from the skull
 MOST_REDS, MOST_YELLOWS = 3, 4  # the board has so many markers
@@ -70,9 +70,9 @@ class Listed(Mission):
 
 
 class Missions(Record):
-    version: datafile.Version = 1
+    version: toml_file.Version = 1
     mission: tuple[Listed, ...] = Field(min_length=1, max_length=99)
 
 
 def load_missions(data: Path | None) -> tuple[Listed, ...]:
-    return datafile.own_or_shipped(data, Path(__file__).with_name("missions.toml"), Missions).mission
+    return toml_file.own_or_shipped(data, Path(__file__).with_name("missions.toml"), Missions).mission

@@ -10,7 +10,7 @@ from companion.games.bomb_busters.wires import RED
 PUBLIC = m.Used, m.Called, m.Token, m.Missed, m.Foul, m.Recharged, m.Echo, m.Label, m.Offer, m.Swapped, m.Recount
 
 
-def _lines(step: Step) -> Iterator[View]:
+def lines(step: Step) -> Iterator[View]:
     if isinstance(step.move, m.ByHand | m.Open):
         yield {"type": step.move.type}
     # Wires of one value are cut together, but each player reveals their own reds.
@@ -28,13 +28,13 @@ def actions(steps: Sequence[Step]) -> list[View]:
     told: list[View] = []
     for step in steps:
         before = told.pop()["lines"] if isinstance(step.move, m.Choose) and told else []
-        told.append({"step": step.id, "lines": [*before, *_lines(step)]})
+        told.append({"step": step.id, "lines": [*before, *lines(step)]})
     return told
 
 
 def places(action: View) -> set[tuple[int, int]]:
     """The wires that it concerned."""
-    lines = action["lines"]
-    many = (place for line in lines for key in ("targets", "places", "arrived") for place in line.get(key, ()))
-    offered = (line["own"] for line in lines[-1:] if line["type"] == "offer")
-    return {*many, *(line["place"] for line in lines if line["type"] == "token"), *offered}
+    told = action["lines"]
+    many = (place for line in told for key in ("targets", "places", "arrived") for place in line.get(key, ()))
+    offered = (line["own"] for line in told[-1:] if line["type"] == "offer")
+    return {*many, *(line["place"] for line in told if line["type"] == "token"), *offered}

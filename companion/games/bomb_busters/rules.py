@@ -133,17 +133,8 @@ def refusal(bomb: Bomb, move: m.Move) -> str | None:
     return None
 
 
-def _has_told(before: Bomb, after: Bomb) -> bool:
-    """An ending shows every turn, and every wire that the Pi holds."""
-    if not before.setup.pi_deals:
-        return before.outcome == "abandoned"
-    changed = (before.stands, before.misses, before.asked) != (after.stands, after.misses, after.asked)
-    return changed or bool(before.outcome) or before.echo not in (None, after.echo)
-
-
 def amends(before: Bomb, after: Bomb) -> list[m.Move]:
-    """Real pieces stay on the table when their move is undone, and what was shown stays known."""
+    """Real pieces stay on the table when their move is undone."""
     kept = {piece.spot for piece in after.lying}
     gone = tuple(piece for piece in before.lying if piece.spot and piece.spot not in kept)
-    moves: list[m.Move] = [m.Dismiss(pieces=gone)] if gone else []
-    return [*moves, m.Mark()] if _has_told(before, after) and not after.marked else moves
+    return [m.Dismiss(pieces=gone)] if gone else []

@@ -67,6 +67,12 @@ def _seating(bomb: Bomb, steps: Sequence[Step]) -> View | None:
     }
 
 
+def _first_letters(bomb: Bomb) -> list[int]:
+    """Of each stand. A player's second goes on where their first ends, so that a letter names one wire."""
+    stands = list(zip(bomb.setup.owners, bomb.counts or bomb.setup.counts, strict=True))
+    return [sum(count for other, count in stands[:stand] if other == owner) for stand, (owner, _) in enumerate(stands)]
+
+
 def result(bomb: Bomb) -> View | None:
     if not bomb.outcome:
         return None
@@ -90,6 +96,8 @@ def view(bomb: Bomb, steps: Sequence[Step], viewer: int | None, laid_open: bool 
         **bomb.kit.model_dump(include={"reds", "yellows"}),
         "owners": setup.owners,
         "counts": bomb.counts or setup.counts,
+        "first_letters": _first_letters(bomb),
+        "attempts": len(bomb.cut) + bomb.misses,
         "cards": setup.mission.cards,
         "confirmed": bool(bomb.counts),
         "opening": bomb.opening,

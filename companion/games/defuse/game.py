@@ -1,6 +1,6 @@
 """Defuse! as the table sees it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -16,8 +16,8 @@ from companion.games.defuse.follower import Follower
 from companion.games.defuse.reference import simple_hint
 from companion.games.defuse.setup import FIRST_BOMB, GUIDED, OWN_LEVEL, Level, Options, Setup, load_levels
 from companion.games.defuse.state import Bomb, evolve
-from companion.logbook import Result
 from companion.records import PI, RefusalError, require
+from companion.storage.results import Result
 
 MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
 EVENTS: TypeAdapter[m.Event] = TypeAdapter(m.Event)
@@ -47,7 +47,7 @@ class Defuse(Game[Bomb]):
     time_up = staticmethod(m.TimeUp)
 
     def __init__(self, data: Path | None) -> None:
-        self.levels = load_levels(data)
+        self.levels, self._shipped = load_levels(data), load_levels(None)
 
     def _after(self, last: Bomb, players: Sequence[int]) -> Options:
         """The campaign: up a level after a win, and a new expert after every bomb that was played out."""
@@ -127,15 +127,16 @@ class Defuse(Game[Bomb]):
     def result(self, state: Bomb, steps: Sequence[Step]) -> Result:
         setup, ending = state.setup, state.ending or m.Ending(outcome="abandoned")
         details = {"number": setup.number, "sparks": state.sparks, "cut": state.wire - 1, "cause": ending.cause}
-        holds_records = ending.outcome == "defused" and setup.number > FIRST_BOMB
+        is_edited = setup.number > FIRST_BOMB and (setup.level,) != self._shipped[setup.number - 1 : setup.number]
+        holds_records = ending.outcome == "defused" and setup.number > FIRST_BOMB and not is_edited
         return Result(
             level={FIRST_BOMB: "first", OWN_LEVEL: "own"}.get(setup.number, str(setup.number)),
             outcome=ending.outcome,
             players=self.players(state),
             winners=self.winners(state),
-            details=details | {"wires": setup.level.wires},
+            details=details | {"wires": setup.level.wires, "edited": is_edited},
             merit=-100 * state.sparks - state.turns if holds_records else None,
-            marked=bool(state.blemishes),
+            marked=self.is_marked(state),
             assisted=setup.coached,
         )
 
@@ -161,6 +162,18 @@ class Defuse(Game[Bomb]):
 
     def can_take_back(self, move: m.Move) -> bool:
         return isinstance(move, m.Hint | m.King | m.NoHint | m.Cut | m.Wait | m.Show | m.Pass | m.TimeUp | m.Abandon)
+
+    def told(self, state: Bomb) -> Mapping[str, object]:
+        return {"verdict": (len(state.verdicts), state.disclosed), "hint": state.setup.pi_hints and len(state.kings)}
+
+    def mark(self, cause: str) -> m.Move:
+        return m.Mark.model_validate({"blemish": f"{cause}_undone"})
+
+    def is_marked(self, state: Bomb) -> bool:
+        return bool(state.blemishes)
+
+    def need_phones_for(self, state: Bomb, move: m.Move) -> Sequence[int]:
+        return (state.setup.expert,) if isinstance(move, m.Begin) else ()
 
     def pictured(self, move: m.Move) -> str | None:
         match move:

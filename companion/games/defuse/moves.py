@@ -13,7 +13,7 @@ Suit = Literal["S", "H", "D", "C"]
 Tool = Literal["S", "H", "D", "C", "JOKER"]
 Lay = Literal["upright", "crosswise"]
 Card = Annotated[str, Field(pattern=r"^(JOKER|([AJQK2-9]|10)[SHDC])$")]
-Blemish = Literal["false_king", "verdict_undone", "hint_undone", "code_corrected"]
+Blemish = Literal["false_king", "verdict_undone", "hint_undone", "loss_undone", "code_corrected"]
 
 
 class Code(Record):

@@ -172,16 +172,11 @@ def true_hints(bomb: Bomb) -> list[m.Hint]:
 
 
 def amends(before: Bomb, after: Bomb) -> list[m.Move]:
-    """What was taken back still lies on the table, and what it gave away stays known."""
+    """What was taken back still lies on the table, and a mark stays on the game."""
     kings = {king.card for king in before.kings} - {king.card for king in after.kings}
     moves: list[m.Move] = [m.Dismiss(card=card) for card in sorted(kings | (before.spent - after.spent))]
     moves += [m.Dismiss(card=card, place="hand") for card in sorted(before.hands - after.hands - after.spent)]
     blemishes = set(before.blemishes)
-    told, kept = ([(v.wire, v.tool, v.result) for v in bomb.verdicts] for bomb in (before, after))
     if before.code != after.code and before.begun:
         blemishes.add("code_corrected")
-    elif told != kept[: len(told)] or (before.disclosed and not after.ending):
-        blemishes.add("verdict_undone")
-    elif kings and after.setup.pi_hints:
-        blemishes.add("hint_undone")
     return moves + [m.Mark(blemish=blemish) for blemish in sorted(blemishes - after.blemishes)]

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from companion import datafile
 from companion.records import PI, Record
+from companion.storage import toml_file
 
 Variant = Literal["sand_timer", "safety_pin", "silent_defusers", "hard_mode"]
 Dealer = Literal["pi", "expert"]
@@ -36,12 +36,12 @@ GUIDED = Level(wires=4, copies=1, explodes_on=5, fuse=14, seconds=300)
 
 
 class Levels(Record):
-    version: datafile.Version = 1
+    version: toml_file.Version = 1
     level: tuple[Level, ...] = Field(min_length=1, max_length=12)
 
 
 def load_levels(data: Path | None) -> tuple[Level, ...]:
-    return datafile.own_or_shipped(data, Path(__file__).with_name("levels.toml"), Levels).level
+    return toml_file.own_or_shipped(data, Path(__file__).with_name("levels.toml"), Levels).level
 
 
 class Agreed(Record):

@@ -8,9 +8,9 @@ from companion.game import Step, View
 from companion.games.defuse import moves as m
 from companion.games.defuse.game import Defuse
 from companion.games.defuse.rules import SUITS
-from companion.journal import Journal
 from companion.records import InputError, RefusalError
 from companion.referee import Referee
+from companion.storage.journal import Journal
 from vision.scene import Scene
 
 

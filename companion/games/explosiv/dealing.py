@@ -58,7 +58,7 @@ class Dealing:
             laid_out = bare_for > FRESH_S / 2 or (seen.cleared and board.in_round and seen.lying)
             is_dealt = board.in_round and heads == tuple(line.plus for line in board.lines)
             if (laid_out and heads not in self._stale and not is_dealt) or (begun and not board.in_round):
-                yield Proposal(m.Deal.model_validate({"explosives": heads}))
+                yield Proposal(m.Deal.model_validate({"explosives": heads, "stands": True}))
         if self._lasted("crowded", seen.crowded and seen.cleared) > TROUBLE_S:
             yield Notice("crowded", loud=True)
         for number, head in enumerate(seen.heads.cards, 1):

@@ -8,9 +8,9 @@ from companion.games.explosiv.state import RANKS, Board, Line
 from hardware.panel import Lamp, Mood, Panel, Sound
 
 SOUNDS: dict[type, Sound] = {  # the weightiest first
+    m.Foul: "spark",  # even as a round's last card
     m.Explosion: "exploded",
     m.Scoring: "defused",
-    m.Foul: "spark",
     m.SetAside: "wait",
     m.Laid: "hint",
     m.Name: "question",

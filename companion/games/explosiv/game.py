@@ -1,6 +1,6 @@
 """Explosiv as the table sees it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -15,8 +15,8 @@ from companion.games.explosiv.follower import Follower
 from companion.games.explosiv.reference import greedy
 from companion.games.explosiv.setup import FEWEST_PLAYERS, MOST_GAMES, MOST_PLAYERS, Options, Setup, Suit, load_pile
 from companion.games.explosiv.state import Board, evolve
-from companion.logbook import Result
 from companion.records import BOTS, bots_again, require
+from companion.storage.results import Result
 from vision.teach.boxes import EXPLOSIV, EXPLOSIV_PRINTED
 
 MOVES: TypeAdapter[m.Move] = TypeAdapter(m.Move)
@@ -39,7 +39,7 @@ class Explosiv(Game[Board]):
     abandon = staticmethod(m.Abandon)
 
     def __init__(self, data: Path | None) -> None:
-        self.explosives = load_pile(data)
+        self.explosives, self._shipped = load_pile(data), load_pile(None)
 
     def offer(self, last: Board | None, players: Sequence[int]) -> View:
         """People keep their colours, unless someone who played has left or a colour is free for a newcomer."""
@@ -78,7 +78,9 @@ class Explosiv(Game[Board]):
     def random_move(self, state: Board, rng: Random) -> m.Move:
         setup = state.setup
         if not state.in_round:
-            return m.Deal(explosives=() if setup.pi_deals else tuple(rng.sample(setup.explosives, setup.lines)))
+            return m.Deal(
+                explosives=() if setup.pi_deals else tuple(rng.sample(sorted(state.pile.elements()), setup.lines))
+            )
         if state.named:
             return state.named.laid
         plays = rules.legal_plays(state)
@@ -102,13 +104,15 @@ class Explosiv(Game[Board]):
     def result(self, state: Board, steps: Sequence[Step]) -> Result:
         setup, winners = state.setup, self.winners(state)
         scores = dict(zip(setup.players, state.scores().values(), strict=True))
+        is_edited = sorted(setup.explosives) != sorted(self._shipped)
+        holds_records = setup.games == 1 and {*winners} - BOTS.keys() and not is_edited
         return Result(
             level=f"{len(setup.players)} players",
             outcome=state.ending.outcome if state.ending else "abandoned",
             players=setup.players,
             winners=winners,
-            details={"games": setup.games},
-            merit=max(scores.values()) if setup.games == 1 and {*winners} - BOTS.keys() else None,
+            details={"games": setup.games, "edited": is_edited},
+            merit=max(scores.values()) if holds_records else None,
             marked=state.marked,
             scores=scores,
         )
@@ -148,6 +152,15 @@ class Explosiv(Game[Board]):
 
     def can_take_back(self, move: m.Move) -> bool:
         return isinstance(move, m.Play | m.Discard | m.Abandon)
+
+    def told(self, state: Board) -> Mapping[str, object]:
+        return {"deal": state.setup.pi_deals and state.round}
+
+    def mark(self, cause: str) -> m.Move:
+        return m.Mark()
+
+    def is_marked(self, state: Board) -> bool:
+        return state.marked
 
     def restate(self, state: Board, step: Step) -> list[m.Move]:
         return [rules.restated(state, step.move, step.events[0])]

@@ -27,6 +27,7 @@ class Deal(Record):
 
     type: Literal["deal"] = "deal"
     explosives: tuple[Plus, ...] = ()
+    stands: bool = False  # the camera has seen these cards, or people say that their pile has them
 
 
 class Play(Record):

@@ -1,5 +1,6 @@
 """The rules of Explosiv: a board and a move in, events or a refusal out."""
 
+from collections import Counter
 from functools import reduce
 
 from companion.games.explosiv import moves as m
@@ -34,6 +35,7 @@ def _deal(board: Board, deal: m.Deal) -> list[m.Event]:
     game, earlier = divmod(board.round, setup.rounds)
     explosives = deal.explosives or (board.piles[game][earlier * setup.lines :][: setup.lines] if board.piles else ())
     require(len(explosives) == setup.lines, "an_explosive_a_line")
+    require(deal.stands or Counter(deal.explosives) <= board.pile, "not_in_the_pile")
     return [(m.Redeal if board.in_round else m.Deal)(explosives=explosives)]
 
 
@@ -94,13 +96,13 @@ def restated(board: Board, move: m.Move, first: m.Event) -> m.Move:
     """What was laid stays laid, even if a correction makes it illegal. A turn never moves up to fill a gap."""
     if isinstance(first, m.Turn):
         require(first.turn == board.turn, "stale")
-    return move.model_copy(update={"stands": True}) if isinstance(first, m.Laid | m.SetAside) else move
+    return move.model_copy(update={"stands": True}) if isinstance(first, m.Laid | m.SetAside | m.Deal) else move
 
 
 def amends(before: Board, after: Board) -> list[m.Move]:
-    """What was taken back still lies on the table, and what it showed of the Pi's pile stays known."""
+    """What was taken back still lies on the table."""
     if before.round > after.round:
-        return [m.Mark()] if after.setup.pi_deals and not after.marked else []
+        return []
 
     def lying(board: Board) -> set[tuple[str, int]]:
         return {(turn.card, m.DISCARDS if isinstance(turn, m.SetAside) else turn.line) for turn in board.turns}

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from companion import datafile
 from companion.records import Record
+from companion.storage import toml_file
 
 Suit = Literal["H", "S", "D", "C"]  # stands for a colour with any deck; hearts are red
 Deck = Literal["ordinary", "printed", "box"]
@@ -18,12 +18,12 @@ MOST_GAMES = 5
 
 
 class Pile(Record):
-    version: datafile.Version = 1
+    version: toml_file.Version = 1
     explosives: tuple[Plus, ...] = Field(min_length=MOST_PLAYERS + 1, max_length=64)
 
 
 def load_pile(data: Path | None) -> tuple[int, ...]:
-    return datafile.own_or_shipped(data, Path(__file__).with_name("explosiv.toml"), Pile).explosives
+    return toml_file.own_or_shipped(data, Path(__file__).with_name("explosiv.toml"), Pile).explosives
 
 
 class Options(Record):

@@ -92,6 +92,13 @@ class Board:
         """Where each card that has been played this round belongs."""
         return {turn.card: turn.line if isinstance(turn, m.Laid) else m.DISCARDS for turn in self.turns}
 
+    @property
+    def pile(self) -> Counter[int]:
+        """The explosive cards that this game's rounds have not yet scored."""
+        earlier = self.scorings[len(self.scorings) // self.setup.rounds * self.setup.rounds :]
+        scored = (take.points % BOTH_SIDES for scoring in earlier for take in scoring.takes)
+        return Counter(self.setup.explosives) - Counter(scored)
+
     def hand(self, suit: Suit) -> list[str]:
         played = self.places
         return [rank + suit for rank in RANKS if rank + suit not in played]

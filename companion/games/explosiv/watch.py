@@ -10,9 +10,9 @@ from companion.games.explosiv import moves as m
 from companion.games.explosiv.game import Explosiv
 from companion.games.explosiv.setup import Deck
 from companion.games.explosiv.state import Board
-from companion.journal import Journal
 from companion.records import InputError, RefusalError
 from companion.referee import Referee
+from companion.storage.journal import Journal
 from vision.scene import Scene
 
 
@@ -47,7 +47,8 @@ def _dealt(referee: Referee, suits: str, explosives: str | None, deck: Deck, lon
     if explosives is None and deck != "ordinary":
         return
     try:
-        referee.play(m.Deal(explosives=tuple(map(int, re.findall(r"[^,\s]+", explosives or "")))), "film")
+        pluses = tuple(map(int, re.findall(r"[^,\s]+", explosives or "")))
+        referee.play(m.Deal(explosives=pluses, stands=True), "film")
     except (ValueError, RefusalError):
         raise InputError(
             f"with {len(suits)} players, --explosives is {len(suits) + 1} numbers from 1 to 8, with commas between; "

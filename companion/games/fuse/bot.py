@@ -5,10 +5,10 @@ from random import Random
 from companion.games.fuse import dealing
 from companion.games.fuse import moves as m
 from companion.games.fuse.bomb import with_die
-from companion.games.fuse.deck import POINTS
 from companion.games.fuse.dice import COLOURS, OF_A_COLOUR, SIGNS, colour_of
 from companion.games.fuse.difficulty import dice_needed
 from companion.games.fuse.rules import is_dealt
+from companion.games.fuse.score_sheet import may_tally
 from companion.games.fuse.setup import FUSES, SECONDS
 from companion.games.fuse.sharing import Take, best_sharing
 from companion.games.fuse.state import Ship
@@ -49,9 +49,9 @@ def _turn_up(ship: Ship, rng: Random) -> m.Move:
     return m.Reveal(card=rng.choice(list(filter(ship.is_new, ship.setup.in_play))))
 
 
-def _with_a_box(rng: Random) -> m.Move:
-    if rng.random() < 0.9:
-        return m.Tally.model_validate({"points": rng.choice(POINTS), "by": 1})
+def _with_a_box(ship: Ship, rng: Random) -> m.Move:
+    if rng.random() < 0.9 and (points := may_tally(ship)):
+        return m.Tally.model_validate({"points": rng.choice(points), "by": 1})
     return m.End(outcome=rng.choice(("won", "time_up", "empty_bag")))
 
 
@@ -61,7 +61,7 @@ def move(ship: Ship, rng: Random, turns: float = SECONDS / TURN_S, shares_well: 
     if not ship.begun:
         return m.Begin() if is_dealt(ship) else dealing.deal(setup, rng)[1]
     if setup.way == "clock":
-        return _with_a_box(rng)
+        return _with_a_box(ship, rng)
     if ship.turn.number > turns:
         return m.End(outcome="time_up")
     for player in setup.players:

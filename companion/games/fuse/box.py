@@ -1,9 +1,7 @@
-"""The cards that an owner has entered from their own box, on disk. docs/fuse-cards.md describes the format."""
+"""The cards that an owner has entered from their own box, on disk. docs/formats.md describes the file."""
 
 import json
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,17 +9,13 @@ import cv2
 import numpy as np
 
 from companion.games.fuse.deck import Card
-from companion.records import DamagedError, InputError
+from companion.storage import database
+from companion.storage.database import Database, Format, Part
 from vision.scene import Array
 
-BOX_FILE = "fuse-box.sqlite"
-VERSION = 1
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE cards (name TEXT PRIMARY KEY, card TEXT, spaces TEXT NOT NULL, png BLOB NOT NULL);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
+SCHEMA = "CREATE TABLE cards (name TEXT PRIMARY KEY, card TEXT, spaces TEXT NOT NULL, png BLOB NOT NULL);"
+ROWS = "SELECT name, card, spaces, png FROM cards ORDER BY rowid"
+ALL = Part((database.schema_of("cards", "checksums"), ROWS))
 
 
 @dataclass(frozen=True)
@@ -36,47 +30,44 @@ class Entered:
         return cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_COLOR)
 
 
+def _entered(db: Database) -> list[Entered]:
+    ALL.verify(db)
+    return [
+        Entered(name, card and Card.model_validate_json(card), tuple(complex(*xy) for xy in json.loads(spaces)), png)
+        for name, card, spaces, png in db.execute(ROWS)
+    ]
+
+
+def _decode_all(db: Database) -> None:
+    if any(not entered.png or entered.picture is None for entered in _entered(db)):
+        raise ValueError("a picture is damaged")
+
+
+FORMAT = Format("fuse-box.sqlite", {1: SCHEMA, 2: database.CHECKSUMS}, lambda _: [ALL], _decode_all)
+BOX_FILE = FORMAT.file
+
+
 class Box:
-    """No folder means that there is none. Its methods raise sqlite3.Error."""
+    """No folder means that there is none."""
 
     def __init__(self, data: Path | None) -> None:
-        self._path = data / BOX_FILE if data else None
-        try:
-            if any(entered.picture is None for entered in self.cards()):
-                raise ValueError("a picture in it is damaged")
-        except (sqlite3.Error, ValueError, TypeError, cv2.error) as error:
-            raise DamagedError(self._path, error) from None
-
-    @contextmanager
-    def _opened(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._path or ":memory:")) as db, db:
-            (version,) = db.execute("PRAGMA user_version").fetchone()
-            if version > VERSION:
-                raise InputError(f"{self._path} is from a newer Bomb Companion (format {version}); upgrade this one")
-            if not version:
-                db.executescript(SCHEMA)
-            yield db
+        self._data = data
 
     def cards(self) -> list[Entered]:
-        if not (self._path and self._path.exists()):
-            return []
-        with self._opened() as db:
-            rows = db.execute("SELECT name, card, spaces, png FROM cards ORDER BY rowid").fetchall()
-        return [
-            Entered(
-                name, card and Card.model_validate_json(card), tuple(complex(*xy) for xy in json.loads(spaces)), png
-            )
-            for name, card, spaces, png in rows
-        ]
+        return database.read(self._data, FORMAT, _entered)
 
     def bombs(self) -> dict[int, Card]:
         return {int(entered.name.split()[1]): entered.card for entered in self.cards() if entered.card}
 
+    def _change(self, query: str, *values: object) -> None:
+        with closing(database.opened(self._data and self._data / BOX_FILE, FORMAT)) as db, db:
+            db.execute(query, values)
+            ALL.seal(db)
+
     def put(self, entered: Entered) -> None:
-        card, spaces = entered.card and entered.card.model_dump_json(), [(at.real, at.imag) for at in entered.spaces]
-        with self._opened() as db:
-            db.execute("REPLACE INTO cards VALUES (?, ?, ?, ?)", (entered.name, card, json.dumps(spaces), entered.png))
+        card = entered.card and entered.card.model_dump_json()
+        spaces = json.dumps([(at.real, at.imag) for at in entered.spaces])
+        self._change("REPLACE INTO cards VALUES (?, ?, ?, ?)", entered.name, card, spaces, entered.png)
 
     def remove(self, name: str) -> None:
-        with self._opened() as db:
-            db.execute("DELETE FROM cards WHERE name = ?", (name,))
+        self._change("DELETE FROM cards WHERE name = ?", name)

@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, TypeAdapter
 
-from companion import datafile
 from companion.games.fuse import notation
 from companion.games.fuse.bomb import Bomb
 from companion.games.fuse.difficulty import tries
 from companion.records import Record
+from companion.storage import toml_file
 
 POINTS = 1, 2, 3, 4, 6
 MOST_BOMBS = 99
@@ -60,10 +60,10 @@ def _countable(bombs: object) -> object:
 
 
 class Deck(Record):
-    version: datafile.Version = 1
+    version: toml_file.Version = 1
     bombs: Annotated[dict[Annotated[int, BeforeValidator(_numbered)], _Printed], BeforeValidator(_countable)]
 
 
 def load_deck(data: Path | None) -> dict[int, Card]:
-    deck = datafile.own_or_shipped(data, Path(__file__).with_name("fuse.toml"), Deck)
+    deck = toml_file.own_or_shipped(data, Path(__file__).with_name("fuse.toml"), Deck)
     return {number: Card(**card.model_dump()) for number, card in sorted(deck.bombs.items())}

@@ -14,7 +14,7 @@ from companion.games.fuse import difficulty, notation, prints, views
 from companion.games.fuse import moves as m
 from companion.games.fuse.box import Box, Entered
 from companion.games.fuse.deck import MOST_BOMBS, Card
-from companion.records import Record, RefusalError, require
+from companion.records import InputError, Record, RefusalError, require
 from vision.scene import Array, Scene
 from vision.teach.card_photo import card_shown
 
@@ -111,7 +111,7 @@ class Editor:
             return refusal.rule
         except (ValidationError, notation.NotationError):
             return "not_understood"
-        except sqlite3.Error as error:
+        except (sqlite3.Error, InputError) as error:
             log.error("Cannot save the box's cards: %s", error)
             return "cannot_store"
         return None

@@ -1,6 +1,6 @@
 """FUSE as the table sees it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -16,8 +16,8 @@ from companion.games.fuse.deck import load_deck
 from companion.games.fuse.follower import Follower
 from companion.games.fuse.setup import SECONDS, Options, Setup
 from companion.games.fuse.state import Ship, evolve, start
-from companion.logbook import Result
 from companion.records import require
+from companion.storage.results import Result
 from vision.read.mats.mat import Deck, NoMats
 from vision.render.layout import Card
 
@@ -33,14 +33,13 @@ class Fuse(Game[Ship]):
     start = staticmethod(start)
     decide = staticmethod(rules.decide)
     evolve = staticmethod(evolve)
-    amends = staticmethod(rules.amends)
     random_move = staticmethod(bot.move)
     panel = staticmethod(drama.panel)
     sound = staticmethod(drama.sound)
     follower = staticmethod(Follower)
 
     def __init__(self, data: Path | None) -> None:
-        self._printed, self._box = load_deck(data), Box(data)
+        self._printed, self._shipped, self._box = load_deck(data), load_deck(None), Box(data)
 
     def offer(self, last: Ship | None, players: Sequence[int]) -> View:
         agreed = last.setup.model_dump(include=set(Options.model_fields)) if last else {}
@@ -79,13 +78,14 @@ class Fuse(Game[Ship]):
 
     def result(self, state: Ship, steps: Sequence[Step]) -> Result:
         setup, ending = state.setup, scoring.result(state, steps) or {}
+        is_edited = setup.way != "clock" and setup.deck == "printed" and setup.bombs != self._shipped
         return Result(
             level=setup.level,
             outcome=ending["outcome"],
             players=setup.players,
             winners=self.winners(state),
-            details=ending,
-            merit=ending["score"],
+            details=ending | {"edited": is_edited},
+            merit=None if is_edited or ending["untallied"] else ending["score"],
             marked=state.marked,
             assisted=setup.hinted,
             scores=dict.fromkeys(setup.players, int(ending["score"])),
@@ -97,7 +97,8 @@ class Fuse(Game[Ship]):
     def may_tap(self, state: Ship, move: m.Move, player: int | None) -> bool:
         """The team has no secrets from each other, so whoever is nearest taps."""
         the_pis = isinstance(move, m.Shuffle | m.Mark) or (isinstance(move, m.Deal) and state.setup.pi_deals)
-        return not the_pis and move != self.time_up()
+        the_cameras = isinstance(move, m.Roll | m.Reroll) and move.seen
+        return not (the_pis or the_cameras) and move != self.time_up()
 
     def button(self, state: Ship) -> m.Move | None:
         if state.outcome or not rules.is_dealt(state):
@@ -106,6 +107,15 @@ class Fuse(Game[Ship]):
 
     def can_take_back(self, move: m.Move) -> bool:
         return not isinstance(move, m.Shuffle | m.Deal | m.Put | m.Begin | m.Tally | m.Mark) and move != self.time_up()
+
+    def told(self, state: Ship) -> Mapping[str, object]:
+        return {"card": len(state.pile)}
+
+    def mark(self, cause: str) -> m.Move:
+        return m.Mark()
+
+    def is_marked(self, state: Ship) -> bool:
+        return state.marked
 
     def seconds(self, setup: Setup) -> float:
         return SECONDS

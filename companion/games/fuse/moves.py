@@ -35,11 +35,11 @@ class Deal(Record):
 
 
 class Put(Record):
-    """One card of a deal that is tapped in: to a player, the `MIDDLE`, or off the table."""
+    """One card of a deal that is tapped in: to a player, the `MIDDLE`, the next that has room, or off the table."""
 
     type: Literal["put"] = "put"
     card: int
-    place: int | None
+    place: int | Literal["next"] | None
 
 
 class Begin(Record):
@@ -197,7 +197,7 @@ class End(Record):
 
 
 class Mark(Record):
-    """An undo went back past a card of the Pi's deck, so people know what is to come."""
+    """An undo went back past a loss, or past a card of the Pi's deck."""
 
     type: Literal["mark"] = "mark"
 

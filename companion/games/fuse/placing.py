@@ -3,7 +3,7 @@
 from companion.games.fuse import moves as m
 from companion.games.fuse import rolling
 from companion.games.fuse.bomb import Load, with_die
-from companion.games.fuse.dice import UNSEEN
+from companion.games.fuse.dice import UNSEEN, are_in_the_set
 from companion.games.fuse.state import Ruling, Ship
 from companion.records import require
 
@@ -28,7 +28,8 @@ def place(rule: Ruling, move: m.Place) -> None:
     ship, load = rule.ship, _load(rule.ship, move.card, move.space)
     bomb, player = ship.bomb(move.card), ship.owner(move.card)
     require(move.die in (*ship.turn.roll, *ship.turn.strays) and not load[move.space], "stale")
-    require(ship.may_take(player) or move.die in ship.turn.strays, "share_taken")
+    require(ship.is_due(player, move.die), "share_taken")
+    require(are_in_the_set([move.die, *(die for dice in ship.loads.values() for die in dice)]), "five_of_a_colour")
     require(not ship.owes.get(player), "give_back_first")
     require(move.space in bomb.open_spaces(load), "needs_support")
     require(bomb.fits(load, move.space, move.die), "does_not_fit")

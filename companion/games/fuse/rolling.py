@@ -2,7 +2,7 @@
 
 from companion.games.fuse import moves as m
 from companion.games.fuse.dice import UNSEEN, are_in_the_set, colour_of, shows
-from companion.games.fuse.state import Ruling, without
+from companion.games.fuse.state import Ruling, Ship, without
 from companion.records import require
 
 
@@ -20,6 +20,12 @@ def roll(rule: Ruling, move: m.Roll) -> None:
     require(len(move.dice) <= ship.to_draw, "too_many_dice")
     require(move.seen or are_in_the_set([*ship.out_of_the_bag, *move.dice]), "five_of_a_colour")
     _drawn(rule, move.dice)
+
+
+def may_be(ship: Ship, misread: m.Misread) -> bool:
+    """Whether the bag has one of that colour to spare."""
+    others = without(tuple(ship.out_of_the_bag), misread.was)
+    return are_in_the_set(die for die in (*others, misread.die) if colour_of(str(die)) == colour_of(str(misread.die)))
 
 
 def as_rolled(rule: Ruling, player: int, die: str) -> str | None:

@@ -1,18 +1,17 @@
 """The rules of FUSE: a ship and a move in, events or a refusal out."""
 
 from companion.games.fuse import moves as m
-from companion.games.fuse import placing, rolling
+from companion.games.fuse import placing, rolling, score_sheet
 from companion.games.fuse.setup import CENTRE, FUSES, Way
 from companion.games.fuse.state import Ruling, Ship
 from companion.records import require
 
-MOST_TALLIED = 54
-_EVERY_WAY = m.Begin, m.End
+_EVERY_WAY = m.Begin, m.End, m.Mark
 _WITH_DICE = *_EVERY_WAY, m.Deal, m.Roll, m.Misread, m.Redraw, m.Reroll, m.Pass, m.Take
 _REAL_CARDS = m.Put, m.Sight, m.Correct, m.Vouch, m.SetAside, m.BringBack, m.PutBack, m.Reveal, m.Fuse, m.BagHolds
 MOVES: dict[Way, tuple[type, ...]] = {
-    "referee": (*_WITH_DICE, *_REAL_CARDS, m.Clear),
-    "no_cards": (*_WITH_DICE, m.Shuffle, m.Place, m.GiveBack, m.Clear, m.Mark),
+    "referee": (*_WITH_DICE, *_REAL_CARDS, m.Clear, m.Tally),
+    "no_cards": (*_WITH_DICE, m.Shuffle, m.Place, m.GiveBack, m.Clear),
     "clock": (*_EVERY_WAY, m.Tally),
 }
 
@@ -20,6 +19,12 @@ MOVES: dict[Way, tuple[type, ...]] = {
 def is_dealt(ship: Ship) -> bool:
     full = all(len(hand) == ship.setup.cards_each for hand in ship.hands.values()) and len(ship.centre) == CENTRE
     return full or ship.setup.way == "clock"
+
+
+def next_place(ship: Ship) -> int | None:
+    """The first that the deal has left room in."""
+    rooms = {player: ship.setup.cards_each - len(hand) for player, hand in ship.hands.items()}
+    return next((place for place, room in (rooms | {m.MIDDLE: CENTRE - len(ship.centre)}).items() if room), None)
 
 
 def _deal(rule: Ruling, deal: m.Deal) -> None:
@@ -32,9 +37,11 @@ def _deal(rule: Ruling, deal: m.Deal) -> None:
 
 def _put(rule: Ruling, put: m.Put) -> None:
     places = {m.MIDDLE: rule.ship.centre, **rule.ship.hands}
-    require(put.place in (None, *places), "not_understood")
+    goal = next_place(rule.ship) if put.place == "next" else put.place
+    require(put.place != "next" or goal is not None, "no_room")
+    require(goal in (None, *places), "not_understood")
     centre, *hands = (
-        (*(card for card in cards if card and card != put.card), *[put.card] * (place == put.place))
+        (*(card for card in cards if card and card != put.card), *[put.card] * (place == goal))
         for place, cards in places.items()
     )
     _deal(rule, m.Deal(hands=tuple(hands), centre=centre))
@@ -118,6 +125,7 @@ def _play(rule: Ruling, move: m.Move) -> None:
             rule(move)
         case m.Misread():
             require(move.was in ship.turn.roll, "stale")
+            require(not (ship.setup.pi_deals and move.die) or rolling.may_be(ship, move), "five_of_a_colour")
             rule(move)
         case m.Redraw():
             require(ship.turn.roll, "stale")
@@ -148,8 +156,8 @@ def decide(ship: Ship, move: m.Move) -> list[m.Event]:
         case m.End():
             _end(rule, move)
         case m.Tally():
-            most = MOST_TALLIED if move.points else FUSES
-            require(0 <= ship.tally.get(move.points, 0) + move.by <= most, "stale")
+            require(ship.tally.get(move.points, 0) + move.by >= 0, "stale")
+            require(move.by < 0 or move.points in score_sheet.may_tally(ship), "not_in_this_game")
             rule(move)
         case m.Mark():
             rule(move)
@@ -160,7 +168,3 @@ def decide(ship: Ship, move: m.Move) -> list[m.Event]:
             _play(rule, move)
             _settle(rule)
     return rule.events
-
-
-def amends(before: Ship, after: Ship) -> list[m.Move]:
-    return [m.Mark()] if len(after.pile) > len(before.pile) and not after.marked else []

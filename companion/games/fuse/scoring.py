@@ -1,9 +1,11 @@
 """The score, as it goes into the team's log."""
 
+import math
 from collections.abc import Sequence
 
 from companion.game import Step, View
 from companion.games.fuse import moves as m
+from companion.games.fuse.score_sheet import defused_by_points, untallied
 from companion.games.fuse.setup import FUSES
 from companion.games.fuse.state import Ship
 
@@ -15,11 +17,10 @@ def score(ship: Ship, seconds_left: float) -> dict[str, int]:
     won = ship.outcome == "won"
     # Every fuse card is drawn before the centre can be emptied, whether or not the camera saw it.
     fuses = FUSES if won else len(ship.fuses) + ship.tally.get(0, 0)
-    tallied = sum(points * count for points, count in ship.tally.items())
     return {
         "win": FOR_WINNING * won,
         "time": int(seconds_left // SECONDS_A_POINT) * won,
-        "bombs": tallied + sum(ship.setup.bombs[defused.card].points for defused in ship.defused),
+        "bombs": sum(defused_by_points(ship).elements()),
         "fuses": FOR_A_FUSE * fuses,
     }
 
@@ -27,15 +28,17 @@ def score(ship: Ship, seconds_left: float) -> dict[str, int]:
 def result(ship: Ship, steps: Sequence[Step]) -> View | None:
     if not ship.outcome:
         return None
-    left = next(step.seconds_left for step in reversed(steps) if isinstance(step.events[-1], m.End)) or 0
+    ended = next(step for step in reversed(steps) if isinstance(step.events[-1], m.End))
+    left = math.ceil(ended.seconds_left or 0)  # as the clock shows it
     parts = score(ship, left)
     return {
         "way": ship.setup.way,
         "level": ship.setup.level,
         "players": list(ship.setup.players),
         "outcome": ship.outcome,
-        "seconds_left": int(left),
-        "defused": len(ship.defused) + sum(count for points, count in ship.tally.items() if points),
+        "seconds_left": left,
+        "defused": defused_by_points(ship).total(),
+        "untallied": untallied(ship),
         "unverified": sum(not defused.verified for defused in ship.defused),
         "marked": ship.marked,
         "parts": parts,

@@ -22,6 +22,7 @@ SOLO_DECK = {
 SECONDS = 600
 CENTRE = 5
 FUSES = 6
+SIX_POINTERS = 5  # in the box. Nobody has published how many it has of the others
 
 
 class Options(Record):
@@ -42,6 +43,11 @@ class Setup(Options):
     def to_defuse(self) -> int:
         """The cards in the centre and the bombs in the deck."""
         return SOLO_DECK[self.level] + len(self.players) - 1
+
+    @property
+    def to_win(self) -> int:
+        """The bombs that have been defused by then."""
+        return self.to_defuse + self.cards_each * len(self.players) * (self.level == "insane")
 
     @property
     def cards_each(self) -> int:

@@ -22,6 +22,7 @@ class Turn:
     roll: tuple[str, ...] = ()  # what nobody has taken yet
     takers: tuple[int, ...] = ()  # a player for each die taken
     strays: tuple[str, ...] = ()  # of the roll before, which may still be on their way to a card
+    stray_takers: tuple[int, ...] = ()  # of that roll
     bag_holds: bool = False
 
 
@@ -90,9 +91,19 @@ class Ship:
     def may_take(self, player: int) -> bool:
         return self.turn.takers.count(player) < self.setup.dice_each
 
+    def may_take_a_stray(self, player: int) -> bool:
+        """The camera may have missed who took what, but on a screen every die is tapped."""
+        return not self.setup.pi_deals or self.turn.stray_takers.count(player) < self.setup.dice_each
+
+    def is_due(self, player: int, die: str) -> bool:
+        """Whether that player's share allows them this loose die."""
+        is_a_stray = die in self.turn.strays and self.may_take_a_stray(player)
+        return is_a_stray or (self.may_take(player) and (die in self.turn.roll or die not in self.turn.strays))
+
     @property
     def out_of_the_bag(self) -> list[str]:
-        return [*self.turn.roll, *(die for load in self.loads.values() for die in load if die)]
+        strays = self.turn.strays * self.setup.pi_deals  # real ones that nobody took go back unseen
+        return [*self.turn.roll, *strays, *(die for load in self.loads.values() for die in load if die)]
 
     @property
     def in_bag(self) -> int:
@@ -108,7 +119,7 @@ class Ship:
     def homes(self, die: str) -> Iterator[tuple[int, int]]:
         """The cards and spaces where it may go now."""
         for card, load in self.loads.items():
-            if die in self.turn.strays or self.may_take(self.owner(card)):
+            if self.is_due(self.owner(card), die):
                 bomb = self.bomb(card)
                 yield from ((card, space) for space in bomb.open_spaces(load) if bomb.fits(load, space, die))
 
@@ -153,9 +164,11 @@ def _handed(ship: Ship, player: int, old: int | None, new: int | None) -> Ship:
 
 def _used(ship: Ship, die: str, taker: int | None = None) -> Ship:
     turn = ship.turn
-    if die not in turn.roll:
-        return _turn(ship, strays=without(turn.strays, die))
-    return _turn(ship, roll=without(turn.roll, die), takers=(*turn.takers, taker) if taker else turn.takers)
+    taken = (taker,) if taker else ()
+    has_had_their_share = ship.setup.pi_deals and taker and not ship.may_take(taker)
+    if die not in turn.roll or (has_had_their_share and die in turn.strays):
+        return _turn(ship, strays=without(turn.strays, die), stray_takers=turn.stray_takers + taken)
+    return _turn(ship, roll=without(turn.roll, die), takers=turn.takers + taken)
 
 
 def _placed(ship: Ship, event: m.Placed) -> Ship:
@@ -195,7 +208,7 @@ def evolve(ship: Ship, event: m.Event) -> Ship:
         case m.Unused():
             return _used(ship, event.was)
         case m.Pass():
-            return replace(ship, turn=Turn(event.player, turn.number + 1, strays=turn.roll))
+            return replace(ship, turn=Turn(event.player, turn.number + 1, strays=turn.roll, stray_takers=turn.takers))
         case m.Owes():
             return replace(ship, owes={**ship.owes, event.player: event.demands})
         case m.Placed():

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from companion.game import Step, View
 from companion.games.fuse import moves as m
-from companion.games.fuse import rules, scoring
+from companion.games.fuse import rules, score_sheet, scoring
 from companion.games.fuse.bomb import Bomb
 from companion.games.fuse.deck import POINTS
-from companion.games.fuse.dice import UNSEEN
+from companion.games.fuse.dice import UNSEEN, are_in_the_set
 from companion.games.fuse.difficulty import can_finish
 from companion.games.fuse.setup import CENTRE, FUSES
 from companion.games.fuse.state import Ship
@@ -64,15 +64,12 @@ def _gist(step: Step) -> View:
 
 def _deal(ship: Ship) -> View:
     setup, hands = ship.setup, list(ship.hands.values())
-    rooms = {player: setup.cards_each - len(hand) for player, hand in ship.hands.items()}
     return {
         "dealt": rules.is_dealt(ship),
         "cards_each": setup.cards_each,
         "to_deal": CENTRE + setup.cards_each * len(hands),
         "full_draw": setup.dice_each * len(hands),
-        "next_place": next(
-            (place for place, room in (rooms | {m.MIDDLE: CENTRE - len(ship.centre)}).items() if room), None
-        ),
+        "next_place": rules.next_place(ship),
         "turned": None if ship.begun else {"type": "deal", "hands": hands[1:] + hands[:1], "centre": ship.centre},
         "six_too_many": not ship.begun and not {*ship.loads, *ship.centre} <= {*setup.in_play},
     }
@@ -106,7 +103,9 @@ def public(ship: Ship, steps: Sequence[Step], is_turn: Callable[[m.Move], bool])
         "roll": [
             {"die": die, "twin": loose[:n].count(die), "stray": n >= len(turn.roll)} for n, die in enumerate(loose)
         ],
+        "too_many_of_a_colour": setup.pi_deals and not are_in_the_set(ship.out_of_the_bag),
         "tally": {points: ship.tally.get(points, 0) for points in (*POINTS, 0)},
+        "may_tally": score_sheet.may_tally(ship),
         "ending": scoring.result(ship, steps),
         "end_step": ended.id if ended and is_turn(ended.move) else None,
         "log": [_gist(step) for step in steps[-LOGGED:] if ship.begun and is_turn(step.move)],

@@ -18,6 +18,7 @@ LARGEST = 64 * 1024
 MOST_LINES, LONGEST_LINE = 2000, 1000  # tomllib's time grows with the square of a name's length
 LONGEST_QUOTE = 60  # of the file's own words in a message
 VERSION = 1
+PRIVATE = r"(?is)(?<=:/).*|[^\s\"'=]*@.*|(?<=pass).*?[=:].*"  # what may be a password, since messages are logged
 ADDED_SUFFIXES = r"(\.toml)*(\.(txt|rtf|docx?|odt))?"  # by editors, on machines that hide them
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -60,6 +61,7 @@ def _mistake(path: Path, line: int, cause: str) -> InputError:
 
 
 def _short(words: str) -> str:
+    words = re.sub(PRIVATE, "...", words)
     return "".join(filter(str.isprintable, words[:LONGEST_QUOTE])) + "..." * (len(words) > LONGEST_QUOTE)
 
 
@@ -158,7 +160,8 @@ def _complaint(error: Any, model: type[BaseModel]) -> str:
     cause = words.format(name=name, **error.get("ctx", {})) if words else error["msg"].removeprefix("Value error, ")
     if name == "[key]":  # the name itself is at fault
         return f"{_short(str(value))}: {cause}"
-    return f"{name}: {cause}" if isinstance(value, dict | tuple) else f"{name} = {_short(repr(value))}: {cause}"
+    is_quoted = not isinstance(value, dict | tuple) and name != "password"
+    return f"{name}: {cause}" if not is_quoted else f"{name} = {_short(repr(value))}: {cause}"
 
 
 def load(path: Path, model: type[Model]) -> Model:

@@ -8,9 +8,8 @@ from typing import Any
 
 from companion.records import BOTS
 
+# With the indices and the tallies, a page of history reads no more rows than it shows.
 SCHEMA = """
-ALTER TABLE games DROP COLUMN result;
-CREATE INDEX games_by_name ON games (game);
 CREATE TABLE results (
     id INTEGER PRIMARY KEY REFERENCES games,
     game TEXT NOT NULL,
@@ -21,8 +20,6 @@ CREATE TABLE results (
     merit INTEGER,
     details TEXT NOT NULL
 );
-CREATE INDEX results_by_game ON results (game);
-CREATE INDEX results_by_merit ON results (game, level, merit) WHERE merit IS NOT NULL;
 CREATE TABLE seats (
     id INTEGER NOT NULL REFERENCES results,
     place INTEGER NOT NULL,
@@ -31,25 +28,18 @@ CREATE TABLE seats (
     person TEXT,
     won INTEGER NOT NULL,
     score INTEGER,
+    level TEXT,
+    merit INTEGER,
     PRIMARY KEY (id, place)
 ) WITHOUT ROWID;
-CREATE INDEX seats_by_person ON seats (person, game, won);
-"""
-# With these, a page of history reads no more rows than it shows.
-TALLIES = """
-ALTER TABLE seats ADD COLUMN level TEXT;
-ALTER TABLE seats ADD COLUMN merit INTEGER;
-UPDATE seats SET (level, merit) = (SELECT level, iif(won, merit, NULL) FROM results WHERE id = seats.id);
-DROP INDEX seats_by_person;
-DROP INDEX results_by_merit;
-CREATE INDEX seats_by_person ON seats (person, id);
-CREATE INDEX seats_by_game ON seats (person, game, id);
-CREATE INDEX seats_by_merit ON seats (person, game, level, merit DESC, id) WHERE merit IS NOT NULL;
-CREATE INDEX results_by_merit ON results (game, level, merit DESC, id) WHERE merit IS NOT NULL;
 CREATE TABLE tallies (
     person TEXT NOT NULL, game TEXT NOT NULL, games INTEGER NOT NULL, wins INTEGER NOT NULL, PRIMARY KEY (person, game)
 ) WITHOUT ROWID;
-INSERT INTO tallies SELECT person, game, count(*), sum(won) FROM seats WHERE person IS NOT NULL GROUP BY person, game;
+CREATE INDEX results_by_game ON results (game);
+CREATE INDEX results_by_merit ON results (game, level, merit DESC, id) WHERE merit IS NOT NULL;
+CREATE INDEX seats_by_person ON seats (person, id);
+CREATE INDEX seats_by_game ON seats (person, game, id);
+CREATE INDEX seats_by_merit ON seats (person, game, level, merit DESC, id) WHERE merit IS NOT NULL;
 CREATE TRIGGER seat_counts AFTER INSERT ON seats WHEN new.person IS NOT NULL BEGIN
     INSERT INTO tallies VALUES (new.person, new.game, 1, new.won)
     ON CONFLICT DO UPDATE SET games = games + 1, wins = wins + new.won;
@@ -58,6 +48,7 @@ CREATE TRIGGER seat_counts_no_more AFTER DELETE ON seats BEGIN
     UPDATE tallies SET games = games - 1, wins = wins - old.won WHERE person = old.person AND game = old.game;
 END;
 """
+COUNTED = "SELECT person, game, count(*), sum(won) FROM seats WHERE person IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2"
 
 
 @dataclass(frozen=True)
@@ -90,7 +81,7 @@ class Choice:
         )
 
 
-class Logbook:
+class Results:
     """People are known by their names, in any letter case, since seats are given afresh each evening."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
@@ -122,10 +113,22 @@ class Logbook:
             record = result.level, merit if player in result.winners else None
             self._db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*seat, *record))
 
-    def unwritten(self) -> list[int]:
-        """The games after the last line: all of them, in a journal of an older format."""
-        rows = self._db.execute("SELECT id FROM games WHERE id > (SELECT coalesce(max(id), 0) FROM results)")
-        return [id_ for (id_,) in rows]
+    def recount(self) -> None:
+        """Within the journal's transaction."""
+        self._db.execute("DELETE FROM tallies")
+        self._db.execute(f"INSERT INTO tallies {COUNTED}")
+
+    def adds_up(self) -> bool:
+        tallied = self._db.execute("SELECT * FROM tallies WHERE games OR wins ORDER BY 1, 2").fetchall()
+        return tallied == self._db.execute(COUNTED).fetchall()
+
+    def extent(self) -> tuple[int, str | None]:
+        """How many there are, and when the latest began."""
+        (count,) = self._db.execute("SELECT count(*) FROM results").fetchone()
+        return count, next((line["started"] for line in self.lines(Choice(), None, 1)), None)
+
+    def has(self, id_: int) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM results WHERE id = ?", (id_,)).fetchone())
 
     def line(self, id_: int) -> dict[str, Any]:
         query = "SELECT results.*, datetime(started, 'localtime') AS started FROM results JOIN games USING (id)"

@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from companion import datafile
 from companion.records import Record
+from companion.storage import toml_file
 from hardware.lines import PropSettings
 from hardware.pins import Pins
 
 CAMERA_WORDS = "auto", "none", "simulated", "ribbon"
 MOST_HOSTS = 16
+SETTINGS_FILE = "settings.toml"
 
 
 def _source(value: object) -> object:
@@ -33,7 +34,7 @@ def _plausible(source: str) -> str:
 
 
 class Settings(Record):
-    version: datafile.Version = 1
+    version: toml_file.Version = 1
     port: int = Field(default=8000, ge=0, le=65535)
     camera: Annotated[str, BeforeValidator(_source)] = "auto"
     language: Annotated[Literal["auto", "en", "de"], BeforeValidator(lambda name: str(name).lower())] = "auto"
@@ -41,11 +42,16 @@ class Settings(Record):
     pins: Pins = Pins()
     prop: PropSettings = PropSettings()
 
+    @property
+    def camera_is_private(self) -> bool:
+        """A URL may hold a password anywhere, even one that is mistyped."""
+        return bool(re.search(r"[:@=?]", self.camera))
+
 
 class _Written(Settings):
     camera: Annotated[str, BeforeValidator(_source), AfterValidator(_plausible)] = "auto"
 
 
 def load_settings(data: Path) -> Settings:
-    path = datafile.own(data, "settings.toml")
-    return Settings(**dict(datafile.load(path, _Written))) if path else Settings()
+    path = toml_file.own(data, SETTINGS_FILE)
+    return Settings(**dict(toml_file.load(path, _Written))) if path else Settings()
