@@ -13,7 +13,7 @@ from vision.read.indices import BEYOND_DOUBT, distinct, guess_indices, read_indi
 from vision.read.outlines import DICE_ACROSS, find_outlines
 from vision.read.photos import OUTLINER_WIDTHS, largest_zoom, zooms_from
 from vision.scene import SURE, Die, Piece
-from vision.track.cards.search import IN_PLACE, Search, has_mark, is_a_card
+from vision.track.cards.search import CLOSE, IN_PLACE, Search, has_mark, is_a_card
 from vision.track.cards.size import Size, knows_the_deck
 from vision.track.reader import Reader, View
 from vision.track.schedule import Zone
@@ -51,9 +51,18 @@ def _bridges_a_gap(outline: Piece, cards: list[Piece], width: float) -> bool:
     return any((one * other.conjugate()).real < -((BRIDGE * width / 2) ** 2) for one, other in combinations(offsets, 2))
 
 
+def _are_two_ends(card: Piece, other: Piece) -> bool:
+    """Of one long card. If they were two that overlap, the upper would show an index between their centres."""
+    span = other.at - card.at
+    is_in_line = abs(span) < card.length and abs((span / card.axis).imag) < TWINS * card.width
+    marks = card.marks + other.marks
+    return is_in_line and bool(marks) and not any(-0.2 < ((mark - card.at) / span).real < 1.2 for mark in marks)
+
+
 def _is_seen_twice(card: Piece, later: Piece) -> bool:
     if card.card == later.card:
-        return abs(card.at - later.at) < TWINS * card.width or _is_a_corner_of(later, card)
+        is_in_its_place = abs(card.at - later.at) < TWINS * card.width
+        return is_in_its_place or _is_a_corner_of(later, card) or _are_two_ends(card, later)
     # An index that another card cuts through can pass for another rank.
     return len(later.guesses) == 1 and _nearest_marks(card, later) < SAME_INDEX
 
@@ -63,7 +72,7 @@ class Cards(Reader[Piece]):
         self._size = Size()
         self._search = Search(self._size)
         self._survey: Survey | None = None
-        self._shown = cycle(OUTLINER_WIDTHS)
+        self._shown = cycle(zip(OUTLINER_WIDTHS, CLOSE, strict=True))
 
     def survey(self, view: View) -> Sequence[Piece]:
         if not knows_the_deck(view):
@@ -109,7 +118,9 @@ class Cards(Reader[Piece]):
         reach = piece.length * (1 + 1j)
         part, origin = view.picture.part(piece.at - reach, piece.at + reach)
         # In another size each time, since a pattern passes for a card in few of them.
-        found = find_outlines(part, self._size.width, next(self._shown))
+        usual, close = next(self._shown)
+        width = self._size.width if self._size.is_known else piece.width
+        found = find_outlines(part, width, close if self._search.is_close else usual)
         outlines = (outline.shifted(origin) for outline in found.pieces if is_a_card(outline, found))
         return next((outline for outline in outlines if self.is_same(piece, outline)), None)
 

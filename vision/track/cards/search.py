@@ -18,7 +18,7 @@ from vision.track.hands import CELLS, SHOWN, in_cells
 from vision.track.reader import View
 from vision.track.schedule import Zone
 
-CLOSE = 38  # a card's width as the outliner is shown it, for a deck that needs a closer look
+CLOSE = 44, 38, 50  # a card's widths as the outliner is shown it, for a deck that needs a closer look
 FINDER_STEP = 12  # an index's, as the finder is shown it
 CHANGED_S = 1  # a card whose look has changed within this may have another one on it
 SPECK = 35  # cells that a speck or two take up, with their margin
@@ -61,7 +61,7 @@ def _cardboard(view: View, found: Outlines, origin: complex) -> Array:
 
 class Search:
     def __init__(self, size: Size) -> None:
-        self._size, self._shown = size, SHOWN
+        self._size, self.is_close = size, False
 
     def _area(self, view: View, cells: Array) -> float:
         """In squares of a card's width."""
@@ -104,15 +104,17 @@ class Search:
 
     def _outline(self, view: View, zone: Zone) -> tuple[Outlines, complex]:
         part, origin = zone.part(view.picture, 1.5 * self._size.width)
-        found = find_outlines(part, self._size.width, self._shown)
-        if self._shown == SHOWN and zone.is_still and self._is_puzzling(view, zone, found, origin):
-            closer = find_outlines(part, self._size.width, CLOSE)
+        found = find_outlines(part, self._size.width, CLOSE[0] if self.is_close else SHOWN)
+        if not self.is_close and zone.is_still and self._is_puzzling(view, zone, found, origin):
+            closer = find_outlines(part, self._size.width, CLOSE[0])
             if len(closer.pieces) > len(found.pieces):  # this deck needs the closer look from now on
-                self._shown, found = CLOSE, closer
+                self.is_close, found = True, closer
         return found, origin
 
     def _is_puzzling(self, view: View, zone: Zone, found: Outlines, origin: complex) -> bool:
-        """Whether a fair part of a card shows where none was outlined, and none is known."""
+        """Whether a fair part of a card shows where none was outlined, or the table seems to have no card at all."""
+        if zone.is_swept and not (self._size.is_known or found.pieces):
+            return True
         cards = [*(piece.shifted(origin) for piece in found.pieces), *view.lying.showing(Piece)]
         near = [card for card in cards if zone.holds(card.at, 1.5 * self._size.width)]
         cardboard = in_cells(zone.squares) & (_cardboard(view, found, origin) > 0.25)
