@@ -63,6 +63,8 @@ train: .venv/has-train
 	$(TRAIN) outliner --grade 4 --scenes 28000 --steps 36000 --rate 3e-3 --seed 11
 	$(TRAIN) outliner --grade 5 --scenes 8000 --steps 7000 --rate 1.2e-3 --seed 14
 	$(TRAIN) outliner --grade 6 --scenes 12000 --steps 12000 --rate 1.5e-3 --seed 16
+	$(TRAIN) outliner --grade 7 --scenes 16000 --steps 13000 --rate 7e-4 --seed 23
+	$(TRAIN) outliner --grade 8 --scenes 22000 --steps 22000 --rate 1.2e-3 --seed 24
 	$(TRAIN) spotter --scenes 20000 --steps 5000 --seed 8
 	$(TRAIN) die_reader --scenes 34000 --steps 14500 --seed 9
 	$(TRAIN) spotter --scenes 34000 --steps 14000 --seed 10

@@ -10,6 +10,7 @@ from tqdm import trange
 
 from vision.training import dice_lessons, lessons, models, stack_lessons, tile_lessons
 from vision.training.export import export
+from vision.training.resume import resume
 
 CHECKPOINTS = Path("build/checkpoints")
 COURSES: dict[str, tuple[type[models.Net], type[lessons.Lesson]]] = {
@@ -30,17 +31,17 @@ COURSES: dict[str, tuple[type[models.Net], type[lessons.Lesson]]] = {
 @click.option("--steps", type=int, required=True)
 @click.option("--seed", type=int, required=True)
 @click.option("--rate", default=4e-3, show_default=True)
-@click.option("--grade", default=1, help="Above 1, go on from the checkpoint, with more that misleads.")
+@click.option("--grade", default=1, help="Above 1, go on from the shipped weights, with more that misleads.")
 def train(name: str, scenes: int, steps: int, seed: int, rate: float, grade: int) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     torch.manual_seed(seed)
-    checkpoint, unfinished = CHECKPOINTS / f"{name}.pt", CHECKPOINTS / f"{name}-{seed}.unfinished"
+    unfinished = CHECKPOINTS / f"{name}-{seed}.pt"
     CHECKPOINTS.mkdir(parents=True, exist_ok=True)
     net, lesson = COURSES[name][0](), COURSES[name][1](np.random.default_rng(seed), scenes, grade)
     if grade > 1:
-        net.load_state_dict(torch.load(checkpoint))
+        resume(net, name, np.concatenate([lesson.batch()[0] for _ in range(8)]))
     net.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(net.parameters(), rate, weight_decay=0.03)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.08)
@@ -61,9 +62,8 @@ def train(name: str, scenes: int, steps: int, seed: int, rate: float, grade: int
         if step % 500 == 0:
             progress.set_postfix(loss=np.mean(losses[-500:]), refresh=False)
             torch.save([part.state_dict() for part in (net, optimiser, schedule)], unfinished)
-    torch.save(net.state_dict(), checkpoint)
-    unfinished.unlink(missing_ok=True)
     export(net, name, (lesson.batch()[0] for _ in range(8)))
+    unfinished.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from vision.pixels import resized
 from vision.render import art, pips
 from vision.render.art import Colour, Print, Style
-from vision.render.cloth import any_colour, cloth
+from vision.render.cloth import any_colour, cloth, noise
 from vision.scene import RANKS, SUITS, Array
 from vision.training import sheets
 
@@ -199,3 +199,31 @@ def ornate_back(rng: Generator) -> Print:
     half = np.hstack([quarter, quarter[:, ::-1]])
     whole = np.vstack([half, half[::-1]])
     return Print(art.cut_out(cv2.copyMakeBorder(whole, edge, edge, edge, edge, cv2.BORDER_CONSTANT, value=(245,) * 3)))
+
+
+def _motif(rng: Generator, width: int, height: int) -> Array:
+    """A tile, mirrored and repeated, from 0 to 1."""
+    across, down = (rng.uniform(6, 70) * np.array([1, rng.uniform(0.7, 1.7)])).astype(int).tolist()
+    if rng.random() < 0.3:
+        tile = (noise(rng, across, down, across / 3, down / 3) > rng.uniform(0, 0.7)) * np.uint8(255)
+    else:
+        tile = np.zeros((down, across), np.uint8)
+        for shift in np.arange(rng.integers(3)) * int(rng.uniform(5, 16)):
+            cv2.line(tile, (int(shift), 0), (across + int(shift), down), 255, int(rng.integers(1, 6)), cv2.LINE_AA)
+        for _ in range(rng.integers(1, 3)):
+            corner = np.array([(0, 0), (1, 0), (0, 1)]) * (across, down) * rng.uniform(0.2, 0.7)
+            cv2.fillPoly(tile, [abs(rng.integers(2, size=2) * (across, down) - corner).astype(np.int32)], 255)
+    motif: Array = np.pad(tile, ((0, height), (0, width)), "symmetric")[:height, :width] / 255
+    return motif
+
+
+def patterned_back(rng: Generator) -> Print:
+    """Bold repeats from edge to edge, as a tablecloth has too. Only its shape and size make it a card."""
+    width, height = art.WIDTH // 2, round(art.WIDTH * rng.uniform(0.68, 0.84))
+    dark, bright = rng.uniform(0, 130, 3), rng.uniform(50, 255, 3)
+    ground, ink = (dark, bright) if rng.random() < 0.7 else (bright, dark)
+    quarter = ground + _motif(rng, width, height)[..., None] * (ink - ground)
+    if rng.random() < 0.3:
+        quarter += _motif(rng, width, height)[..., None] * (rng.uniform(0, 255, 3) - quarter)
+    whole = np.pad(quarter, ((height, 0), (width, 0), (0, 0)), "symmetric")
+    return Print(art.cut_out(whole.astype(np.uint8)))

@@ -42,6 +42,7 @@ class Props:
 
         2: unusual backs, and tables like cards or skin. 3: piles, dice and decoys. 4: pale backs and rugs.
         5: ornate backs, in place of the decoys, whose game cards look too much like them. 6: framed backs, in rows.
+        7: patterned backs, bold cloths, printed felt and coloured light. 8: such backs on such cloths, often.
         """
         self.rng, self.grade = rng, grade
         self.faces = [decks.any_face(rng) for _ in range(150)]
@@ -53,6 +54,8 @@ class Props:
         return decoys.any_decoy(self.rng) if self.grade in (3, 4) and self.rng.random() < 0.4 else _clutter(self.rng)
 
     def _back(self) -> art.Print:
+        if self.grade > 6 and self.rng.random() < 0.25:
+            return decks.patterned_back(self.rng)
         if self.grade > 5 and self.rng.random() < 0.2:
             return decks.framed_back(self.rng)
         if self.grade > 4 and self.rng.random() < 0.35:
@@ -146,7 +149,9 @@ def _pile(rng: Generator, size: int, width: float) -> list[tuple[Array, float]]:
 
 def bare_table(props: Props, size: int, card_width: float, mats: float = 0) -> Array:
     rng = props.rng
-    if props.grade > 3 and rng.random() < 0.15:
+    if props.grade > 6 and rng.random() < 0.33:
+        image = (surfaces.bold_cloth if rng.random() < 0.6 else surfaces.printed_felt)(rng, size, card_width)
+    elif props.grade > 3 and rng.random() < 0.15:
         image = surfaces.rug(rng, size, card_width)
     elif props.grade > 2 and rng.random() < 0.35:
         image = surfaces.any_surface(rng, size)
@@ -168,13 +173,19 @@ def bare_table(props: Props, size: int, card_width: float, mats: float = 0) -> A
 
 
 def deal(
-    props: Props, image: Array, width: float, backs: float, detail: float = 1, sparse: bool = False
+    props: Props,
+    image: Array,
+    width: float,
+    backs: float,
+    detail: float = 1,
+    sparse: bool = False,
+    back: art.Print | None = None,
 ) -> tuple[Array, list[Laid]]:
     """Lays cards on a table. Gives each pixel's owner, and the cards' places in a picture `detail` times smaller."""
     rng, size = props.rng, len(image)
     owners: Array = np.full((size, size), TABLE, np.int16)
     slant = np.eye(2) + rng.normal(0, rng.choice([0.015, 0.04, 0.08]), (2, 2))
-    back, shadow = props.backs[rng.integers(len(props.backs))], rng.uniform(0.12, 0.55)
+    back, shadow = back or props.backs[rng.integers(len(props.backs))], rng.uniform(0.12, 0.55)
     cards: list[Laid] = []
     wanted = rng.uniform(0.1, 1) * (3 + 0.6 * (size / width) ** 2) if rng.random() < 0.95 else 0
     wanted *= rng.choice([0, 0.3, 1], p=[0.1, 0.4, 0.5]) if sparse else 1
@@ -197,8 +208,12 @@ def deal(
 def scene(props: Props, size: int, card_width: float, backs: float, hands: float, detail: float = 1) -> Truth:
     """`backs` and `hands` are how common each is. The scene is drawn `detail` times larger, then reduced."""
     rng, full, width = props.rng, round(size * detail), card_width * detail
-    image = bare_table(props, full, width, mats=0.3 * (props.grade > 2))
-    owners, cards = deal(props, image, width, backs, detail, sparse=props.grade > 2)
+    if props.grade > 7 and rng.random() < 0.2:
+        image = surfaces.bold_cloth(rng, full, width, rng.choice(["print", "print", "checks"]))
+        owners, cards = deal(props, image, width, 0.8, detail, back=decks.patterned_back(rng))
+    else:
+        image = bare_table(props, full, width, mats=0.3 * (props.grade > 2))
+        owners, cards = deal(props, image, width, backs, detail, sparse=props.grade > 2)
     if props.grade > 2 and rng.random() < 0.2:
         draw_dice(rng, image, [die for die, _ in makes.any_throw(rng, full, width * rng.uniform(0.2, 0.32), 5)])
     for pick in rng.integers(len(props.hands), size=rng.poisson(hands)):
@@ -207,4 +222,5 @@ def scene(props: Props, size: int, card_width: float, backs: float, hands: float
         where = placing(hand.GRIP, grip, rng.uniform(0, 360), width / hand.CARD * rng.uniform(0.8, 1.5))
         owners[lay(image, props.hands[pick], where, width * rng.uniform(0.03, 0.25), rng.uniform(0, 0.5))] = HAND
     owners = cv2.resize(owners, (size, size), interpolation=cv2.INTER_NEAREST_EXACT)
-    return Truth(photographed(rng, image, size), owners, cards)
+    cast = rng.normal(0, 0.18) if props.grade > 6 and rng.random() < 0.25 else 0
+    return Truth(photographed(rng, image, size, cast), owners, cards)

@@ -1,13 +1,17 @@
 """Table tops whose bumps and spots can pass for pips, or their squares for cards."""
 
+import string
+
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from vision.pixels import resized
 from vision.render import art
 from vision.render.cloth import any_colour, cloth, noise
 from vision.render.stage import centre_of, lay, placing
-from vision.scene import Array
+from vision.scene import SUITS, Array
+from vision.training import decks, sheets
 
 
 def _carpet(rng: Generator, size: int) -> Array:
@@ -93,3 +97,42 @@ def lay_mat(rng: Generator, table: Array, card_width: float) -> None:
     x, y = rng.uniform(0.1, 0.9, 2) * len(table)
     degrees = rng.uniform(0, 360) if rng.random() < 0.5 else 90 * rng.integers(4) + rng.normal(0, 4)
     lay(table, mat, placing(centre_of(mat), (x, y), degrees, card_width / width))
+
+
+def bold_cloth(rng: Generator, size: int, card_width: float, kind: str | None = None) -> Array:
+    """Gingham, tartan or a print, in strong colours and with several repeats to a card."""
+    kind = kind or rng.choice(["checks", "checks", "checks", "print", "stripes"])
+    zoom = rng.uniform(1, 5) * 50 / card_width
+    side = round(size * min(zoom, 4))
+    pale, dark = rng.uniform(140, 250) + rng.normal(0, 25, 3), rng.uniform(0, 110, 3)
+    blue, green, red = (pale if rng.random() < 0.6 else dark).clip(0, 255).tolist()
+    return resized(cloth(rng, side, side, kind, (blue, green, red)), size, size)
+
+
+def _emblem(rng: Generator) -> Array:
+    if rng.random() < 0.5:
+        return sheets.pip(rng.choice(sheets.TRAINED), rng.choice(list(SUITS)))
+    return art.glyph(rng.choice(list(string.ascii_uppercase + "#&@$")), rng.choice(decks.fonts()))
+
+
+def printed_felt(rng: Generator, size: int, card_width: float) -> Array:
+    """A gaming cloth: words, arcs, and frames of a card's size, inside which the cloth shows."""
+    u = rng.uniform
+    blue, green, red = (np.array(_vivid(rng)) * u(0.15, 1)).tolist()
+    image = cloth(rng, size, size, "felt", (blue, green, red))
+    ink = (u(150, 250),) * 3 if u() < 0.7 else _vivid(rng)
+    for _ in range(rng.integers(3)):
+        word = "".join(rng.choice(list(string.ascii_uppercase), rng.integers(1, 8)))
+        height = card_width * u(0.25, 1.3)
+        mask = art.glyph.__wrapped__(word, rng.choice(decks.fonts()), int(rng.integers(4)))
+        art.stamp(image, mask, (u(0, size), u(0, size)), (height * u(0.6, 1) * len(word), height), ink)
+    for _ in range(rng.integers(3)):
+        cv2.circle(image, rng.integers(-size, 2 * size, 2).tolist(), int(size * u(0.2, 1.5)), ink, int(u(1, 5)))
+    width, top, line = card_width * u(0.9, 1.3), u(0, size), max(1, round(card_width * u(0.015, 0.06)))
+    for left in u(-width, size) + np.arange(rng.integers(5)) * width * u(1.1, 1.7):
+        cv2.rectangle(image, (int(left), int(top), int(width), int(width * u(1.2, 1.5))), ink, line)
+        if u() < 0.6:
+            colour = art.RED, art.BLACK, ink
+            middle = left + width / 2, top + width * 0.7
+            art.stamp(image, _emblem(rng), middle, (width * u(0.3, 0.6),) * 2, colour[rng.integers(3)])
+    return image
