@@ -14,7 +14,7 @@ from vision.scene import Array, Piece
 
 OVERLAP = 0.1  # of a card; outlines of cards that only touch overlap by less
 ACROSS = np.linspace(-0.3, 0.3, 7)  # in widths
-STRIP, THIN_STRIP = np.linspace(0.53, 0.64, 4), np.linspace(0.54, 0.58, 4)  # in lengths from a card's centre
+STRIP, THIN_STRIP = np.linspace(0.47, 0.58, 4), np.linspace(0.54, 0.58, 4)  # in lengths from a card's centre
 
 
 def _box(piece: Piece) -> cv2.typing.RotatedRect:

@@ -1,1 +1,0 @@
-"""Checks the table before a game night, and says what to do about each fault."""
