@@ -9,9 +9,12 @@ FONTS := fonts-cabin fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejav
 UNSEEN_FONTS := fonts-cantarell fonts-comfortaa fonts-dseg fonts-inter
 ON_A_PI := $(shell grep -qs "Raspberry Pi" /proc/device-tree/model && echo yes)
 SCRATCH_SYSTEMS := mmdebstrap debian-archive-keyring qemu-user-static qemu-system-x86 openssh-client e2fsprogs
+# The rules, the table and the pages that need no browser.
+QUICK := tests/companion/games/*/test_rul*.py tests/companion/games/test_conformance.py tests/companion/table \
+	tests/web/test_hosts.py tests/web/test_pages.py tests/test_docs.py
 AVR := gcc-avr avr-libc avrdude
 
-.PHONY: run flash test test-firmware emulator browser accept train
+.PHONY: run flash quick lint test test-firmware emulator browser accept train constraints
 
 run: .venv/has-run
 	$(BIN)/companion serve --open --stay $(ARGS)
@@ -20,13 +23,20 @@ flash: .venv/has-run
 	$(APT) $(AVR)
 	$(BIN)/companion hardware flash $(ARGS)
 
-test: .venv/has-test emulator browser
-	$(APT) poppler-utils
-	command -v systemd-analyze >/dev/null || $(APT) systemd
+quick: .venv/has-test
+	$(BIN)/ruff check .
+	$(BIN)/pytest -n 2 --quiet $(QUICK)
+
+lint: .venv/has-test tests/web/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	tests/web/node_modules/.bin/eslint --config tests/web/eslint.config.mjs web companion tests/firmware/*.js
+
+test: lint emulator browser
+	$(APT) poppler-utils
+	command -v systemd-analyze >/dev/null || $(APT) systemd
 	$(BIN)/pytest -n 2 --dist worksteal
 
 test-firmware: .venv/has-test emulator
@@ -45,39 +55,23 @@ browser: tests/web/node_modules
 	touch $@
 
 accept: export COMPANION = $(abspath $(BIN))/companion
+# PART names one file of tests/accept, such as PART=bench.
 accept: .venv/has-test emulator browser
 	$(APT) $(DECKS) $(UNSEEN_FONTS) $(SCRATCH_SYSTEMS)
-	SHARED=$(SHARED) $(BIN)/pytest -m accept -v -rP $(ARGS)
+	SHARED=$(SHARED) $(BIN)/pytest -m accept -v -rPx $(if $(PART),tests/accept/test_$(PART).py) $(ARGS)
 
-# The lessons and seeds behind vision/weights. A reader learns from its finder's mistakes, so it comes after.
-train: TRAIN = $(BIN)/python -m vision.training
 train: .venv/has-train
 	$(APT) $(DECKS) $(FONTS)
-	$(TRAIN) finder --scenes 16000 --steps 8000 --seed 1
-	$(TRAIN) reader --scenes 28000 --steps 9000 --seed 2
-	$(TRAIN) outliner --scenes 24000 --steps 14000 --seed 3
-	$(TRAIN) finder --grade 2 --scenes 12000 --steps 4500 --rate 2e-3 --seed 4
-	$(TRAIN) reader --grade 2 --scenes 22000 --steps 7000 --rate 2e-3 --seed 5
-	$(TRAIN) outliner --grade 2 --scenes 14000 --steps 8000 --rate 2.5e-3 --seed 6
-	$(TRAIN) outliner --grade 3 --scenes 14000 --steps 12000 --rate 2.5e-3 --seed 7
-	$(TRAIN) outliner --grade 4 --scenes 28000 --steps 36000 --rate 3e-3 --seed 11
-	$(TRAIN) outliner --grade 5 --scenes 8000 --steps 7000 --rate 1.2e-3 --seed 14
-	$(TRAIN) outliner --grade 6 --scenes 12000 --steps 12000 --rate 1.5e-3 --seed 16
-	$(TRAIN) outliner --grade 7 --scenes 16000 --steps 13000 --rate 7e-4 --seed 23
-	$(TRAIN) outliner --grade 8 --scenes 22000 --steps 22000 --rate 1.2e-3 --seed 24
-	$(TRAIN) spotter --scenes 20000 --steps 5000 --seed 8
-	$(TRAIN) die_reader --scenes 34000 --steps 14500 --seed 9
-	$(TRAIN) spotter --scenes 34000 --steps 14000 --seed 10
-	$(TRAIN) die_reader --grade 2 --scenes 52000 --steps 26000 --rate 3e-3 --seed 12
-	$(TRAIN) spotter --grade 2 --scenes 52000 --steps 16000 --rate 3e-3 --seed 13
-	$(TRAIN) die_reader --grade 3 --scenes 58000 --steps 7000 --rate 1e-3 --seed 15
-	$(TRAIN) die_reader --grade 4 --scenes 78000 --steps 42000 --rate 2.5e-3 --seed 17
-	$(TRAIN) spotter --grade 3 --scenes 78000 --steps 20000 --rate 2.5e-3 --seed 18
-	$(TRAIN) die_reader --grade 5 --scenes 86000 --steps 8000 --rate 4e-4 --seed 19
-	$(TRAIN) stack_reader --scenes 20000 --steps 8000 --seed 20
-	$(TRAIN) tile_finder --scenes 15000 --steps 5000 --seed 21
-	$(TRAIN) tile_reader --scenes 15000 --steps 10000 --seed 22
-	$(TRAIN).baseline
+	$(BIN)/python -m vision.training.recipe
+	$(BIN)/python -m vision.training.baseline
+
+# After a change of dependencies. Run `make test` before you commit it.
+constraints:
+	rm -rf build/latest
+	$(PYTHON) -m venv build/latest
+	build/latest/bin/pip install --quiet ".[test]"
+	(echo "# The versions that were tested. \`make constraints\` writes this file."; \
+		build/latest/bin/pip freeze --exclude bomb-companion) >constraints.txt
 
 # On a Pi, lgpio comes from apt, because PyPI has no wheel of it for every Python.
 $(BIN)/pip:
@@ -85,6 +79,6 @@ $(BIN)/pip:
 	$(if $(ON_A_PI),$(APT) python3-lgpio)
 	$(PYTHON) -m venv $(if $(ON_A_PI),--system-site-packages) .venv
 
-.venv/has-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".$(if $(filter run,$*),,[$*])"
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(if $(filter run,$*),,[$*])"
 	touch $@

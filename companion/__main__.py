@@ -1,3 +1,5 @@
-from companion.cli import main
+"""`python -m companion`."""
+
+from companion.cli.main import main
 
 main()

@@ -1,4 +1,4 @@
-// What the prop's parts share. docs/protocol.md describes the lines that fill these in.
+// What the prop's parts share. docs/build/protocol.md describes the lines that fill these in.
 #pragma once
 
 #include <avr/interrupt.h>

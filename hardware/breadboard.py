@@ -31,7 +31,8 @@ class Lights:
     """A row of LEDs, none of which may come on more often than every FLASH_S."""
 
     def __init__(self, leds: list[LED]) -> None:
-        self.leds, self._lit_at = leds, [-FLASH_S] * len(leds)
+        self.leds = leds
+        self._lit_at = [-FLASH_S] * len(leds)
 
     def show(self, lit: int, frame: str, now: float) -> None:
         for place, led in enumerate(self.leds):
@@ -47,13 +48,17 @@ class Switch:
     """Polled, because RPi.GPIO cannot wait for an edge on kernels since 6.6."""
 
     def __init__(self, pin: InputDevice, press: Press, held: Press | None = None) -> None:
-        self._pin, self._press, self._held = pin, press, held
-        self._down, self._since = pin.is_active, -BOUNCE_S
+        self._pin = pin
+        self._press = press
+        self._held = held
+        self._down = pin.is_active
+        self._since = -BOUNCE_S
         self._told = True  # one that is down from the start is stuck or wrongly wired, and no press
 
     def poll(self, now: float) -> list[Press]:
         if self._pin.is_active != self._down and now - self._since >= BOUNCE_S:
-            self._down, self._since = not self._down, now
+            self._down = not self._down
+            self._since = now
             self._told &= not self._down
         # One that can be held tells only when it is known which it was.
         if self._told or (self._held and self._down and now - self._since < HOLD_S):
@@ -76,9 +81,12 @@ class Breadboard:
 
             try:
                 self._passive = pins.buzzer_type == "passive"
-                kind, high = PWMOutputDevice if self._passive else OutputDevice, pins.buzzer_sounds_on == "high"
+                kind = PWMOutputDevice if self._passive else OutputDevice
+                high = pins.buzzer_sounds_on == "high"
                 self._buzzer = devices.enter_context(kind(pins.buzzer, active_high=high, pin_factory=factory))
-                self._fuse, self._sparks, self._status = lights(*pins.fuse), lights(*pins.sparks), lights(pins.status)
+                self._fuse = lights(*pins.fuse)
+                self._sparks = lights(*pins.sparks)
+                self._status = lights(pins.status)
                 pause = switch(pins.pause, "pause", held="shut_down")
                 self._switches = switch(pins.button, "button"), switch(pins.undo, "undo"), pause
             except Exception as error:  # each pin driver raises its own kinds
@@ -90,7 +98,8 @@ class Breadboard:
 
     def show(self, panel: Panel, now: float) -> list[Press]:
         if panel.cue != self._cue:
-            self._cue, self._cued_at = panel.cue, now
+            self._cue = panel.cue
+            self._cued_at = now
         sound = self._cue.sound if self._cue and not panel.quiet else None
         elapsed = round(now - self._cued_at, 3) + 0.001
         frame = int(elapsed / FRAME_S)

@@ -13,10 +13,10 @@ from gpiozero.pins.mock import MockFactory
 
 from hardware import walk
 from hardware.breadboard import Breadboard
-from hardware.lines import PropSettings
 from hardware.panel import Panel, Press
 from hardware.pins import PinError, Pins, mock_factory, pin_factory
-from hardware.prop import LISTEN_S, Prop
+from hardware.prop.lines import PropSettings
+from hardware.prop.prop import LISTEN_S, Prop
 
 log = logging.getLogger(__name__)
 STEP_S = 0.02
@@ -48,13 +48,15 @@ def every(seconds: float, work: Callable[[], None]) -> Iterator[None]:
 
 class Devices:
     def __init__(self, pins: Pins, prop: PropSettings, boards: Collection[str] = ()) -> None:
-        self.prop, self.pin_trouble = Prop(prop, boards), ""
+        self.prop = Prop(prop, boards)
+        self.pin_trouble = ""
         try:
             self.pins: Factory = pin_factory(pins)
             self.board = Breadboard(pins, self.pins)
         except PinError as error:
             log.warning("No lights or buzzer: %s.", error)
-            self.pins, self.pin_trouble = mock_factory(), str(error)
+            self.pins = mock_factory()
+            self.pin_trouble = str(error)
             self.board = Breadboard(pins, self.pins)
         self.checks = {"breadboard": walk.breadboard(pins), "prop": walk.prop(prop)}
 

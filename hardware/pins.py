@@ -9,6 +9,7 @@ from gpiozero import Factory
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from errors import CompanionError
 from hardware.wiring import HEADER
 
 MODEL, DEVICES = Path("/proc/device-tree/model"), Path("/dev")
@@ -27,7 +28,7 @@ Pin = Annotated[int, Field(strict=True), AfterValidator(_gpio)]
 AnyCase = BeforeValidator(lambda name: str(name).lower())
 
 
-class PinError(Exception):
+class PinError(CompanionError):
     """The pins cannot be used. The message says what to do."""
 
 

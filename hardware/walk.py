@@ -5,9 +5,9 @@ The command prints these texts and the page translates them, so their blanks are
 
 from dataclasses import dataclass, field
 
-from hardware.lines import PropSettings
 from hardware.panel import MOST_LAMPS, Cue, Lamp, Panel, Press, Sound
 from hardware.pins import Pins
+from hardware.prop.lines import PropSettings
 from hardware.wiring import NANO, position
 
 
@@ -79,7 +79,8 @@ def prop(settings: PropSettings) -> list[Check]:
     servo = "Follow the orange wire from %(pin)s. To shift or reverse the needle, set needle_safe and needle_boom."
     wire = "Follow the wire from %(pin)s, and the one to ground."
     display = "CLK goes to %(clock)s and DIO to %(pin)s. VCC goes to the Nano's 5V."
-    digits, fuse = at("data") | {"clock": at("clock")["pin"]}, at("strip", settings.pixels - settings.lamp_pixels)
+    digits = at("data") | {"clock": at("clock")["pin"]}
+    fuse = at("strip", settings.pixels - settings.lamp_pixels)
     return [
         Check("Strip", "The last %(count)d pixels glow like a rope.", strip, Panel("ready", fuse=1), fuse),
         Check("Strip", "Half the fuse is left, and its end flickers.", strip, Panel("burning", fuse=0.5), fuse),

@@ -1,4 +1,4 @@
-"""The faults of docs/faults.md that no game's or part's own tests try."""
+"""The faults of docs/develop/faults.md that no game's or part's own tests try."""
 
 import cmath
 import re
@@ -15,21 +15,22 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from companion.games.fuse import moves as fuse_moves
+from companion.games.fuse.rules import moves as fuse_moves
 from companion.games.registry import GAMES
-from companion.referee import Referee
-from companion.views import camera_view
+from companion.table.referee import Referee
+from companion.table.views import camera_view
+from errors import UnreadableError
 from hardware.panel import Panel
-from tests.bomb_busters import test_follower as busters
-from tests.bomb_busters.filming import PRINTED
-from tests.bomb_busters.team import begun, play_on
-from tests.companion.explosiv.test_follower import Watched
-from tests.companion.test_conformance import OPTIONS, parties, random_play
-from tests.filmed import Filmed
-from tests.fuse import bench as fuse
-from tests.party import ANNA, BEN, KIOSK, Party
-from tests.web.room import Room
-from vision.camera.photo_files import UnreadableError
+from tests.companion.games.bomb_busters import test_follower as busters
+from tests.companion.games.explosiv.test_follower import Watched
+from tests.companion.games.test_conformance import OPTIONS, parties, random_play
+from tests.support.bomb_busters.filming import PRINTED
+from tests.support.bomb_busters.team import begun, play_on
+from tests.support.filmed import Filmed
+from tests.support.fuse import bench as fuse
+from tests.support.party import ANNA, BEN, KIOSK, Party
+from tests.support.places import ROOT
+from tests.support.room import Room
 from vision.camera.sources import camera
 from vision.render import tiles
 from vision.render.cloth import cloth
@@ -37,15 +38,14 @@ from vision.render.layout import Card
 from vision.render.stage import centre_of, lay, placing
 from vision.render.table import draw_cards
 from vision.scene import SURE
-from vision.track.sought import WIRE_TILES
+from vision.track.request import WIRE_TILES
 from vision.track.tracker import Tracker
 
-ROOT = Path(__file__).parents[1]
 each_game = pytest.mark.parametrize("name", GAMES)
 
 
 def test_the_manual_has_twenty_faults_and_each_of_their_tests_exists():
-    rows = re.findall(r"(?m)^\| \d+ \|.*", (ROOT / "docs/faults.md").read_text("utf-8"))
+    rows = re.findall(r"(?m)^\| \d+ \|.*", (ROOT / "docs/develop/faults.md").read_text("utf-8"))
     written = "".join(path.read_text("utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
     named = [set(re.findall(r"`(test_\w+)`", row)) for row in rows]
     assert (len(named), all(named)) == (20, True)
@@ -208,10 +208,10 @@ def test_an_undo_or_a_correction_plays_no_sound(name):
     party, rng = next(parties(name))
     referee, sounded = party.table.referee, 0
     for match in islice(random_play(party, rng), 25):
-        if match.steps and match.game.can_take_back((step := match.steps[-1]).move):
+        if match.steps and match.is_a_new_turn(step := match.steps[-1]):
             cue = referee.panel().cue
             referee.revise(step.id, step.move, "test")
-            referee.revise(referee.match.steps[-1].id, None, "test")
+            referee.revise(next(filter(match.is_a_new_turn, reversed(referee.match.steps))).id, None, "test")
             assert referee.panel().cue == cue
             referee.play(step.move, "test")
             sounded += referee.panel().cue != cue
@@ -269,6 +269,7 @@ def test_a_page_whose_line_died_unnoticed_says_so_and_catches_up_by_itself(brows
 @each_game
 def test_a_torn_last_write_costs_that_move_alone(tmp_path, name):
     party, rng = Party(tmp_path / "live"), Random(1)
+    party.journal.flush = lambda: None  # the power fails before the log is moved into the main file
     party.do(KIOSK, "start", game=name, options=party.view()["offers"][name]["options"])
     log, playing = tmp_path / "live-wal", random_play(party, rng)
     *_, before = (next(playing) for _ in range(3))
@@ -281,7 +282,7 @@ def test_a_torn_last_write_costs_that_move_alone(tmp_path, name):
         Path(f"{path}-wal").write_bytes(left)
         referee = Party(path).table.referee
         steps = referee.match.steps
-        referee.play(referee.match.game.random_move(referee.match.state, rng), "test")
+        referee.play(referee.match.game.bots.random_move(referee.match.state, rng), "test")
         return steps
 
     assert after_a_power_cut(whole) == after.steps != before.steps

@@ -18,24 +18,28 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from companion import playing, simulation
-from companion.games.bomb_busters.game import BombBusters
-from companion.games.fuse import notation, prints
-from companion.games.fuse.deck import load_deck
-from companion.recorder import INDEX
-from companion.records import InputError
-from companion.replay import replay
-from companion.simulate import simulate
-from hardware.lines import Listener, PropSettings, framed
-from hardware.link import Link
+from companion.cli.printing import print_command
+from companion.cli.simulate import simulate_command
+from companion.cli.watch import watch_command
+from companion.core import simulation
+from companion.games.fuse.camera import prints
+from companion.games.fuse.files.deck import load_deck
+from companion.games.fuse.rules import notation
+from companion.games.registry import GAMES
+from companion.tools.recorder import INDEX
+from errors import InputError, UnreadableError
 from hardware.panel import Panel
-from tests.companion.test_settings import FILES, LOADERS
-from vision.camera.photo_files import LONGEST_SIDE, UnreadableError, load_photo, photos_in
+from hardware.prop.lines import Listener, PropSettings, framed
+from hardware.prop.link import Link
+from tests.companion.storage.test_settings import FILES, LOADERS
+from tests.support.places import ROOT
+from tests.support.replay import replay
+from vision.camera.photo_files import LONGEST_SIDE, load_photo, photos_in
 from vision.camera.sources import camera, film, newest_frames
 
 PICTURE = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)
 JPEG = cv2.imencode(".jpg", PICTURE)[1].tobytes()
-RECORDED = Path(__file__).parent / "recordings/rendered-corrected-cut"
+RECORDED = ROOT / "tests/recordings/rendered-corrected-cut"
 CARDS = re.findall('dice = "(.*)"', FILES["fuse.toml"])
 TOML = [
     *'= [ ] [[ ]] { } , . # " \' """ \\ \\u0000 \u201c 0 -1 7 99 1e9 nan True 1979-05-27 [] {} [[1]] {a=1}'.split(),
@@ -109,8 +113,8 @@ def test_a_mission_that_loads_can_be_dealt(folder, rng):
 
     text = f"[[mission]]\nblue = {rng.randint(4, 7)}\nred = {draw()}\nyellow = {draw()}\ntwo_players.red = {draw()}"
     (folder / "missions.toml").write_text(text)
-    if not isinstance(game := outcome(BombBusters, folder), str):
-        bomb = simulation.dealt("", game, rng.randint(2, 5), rng, {}).state
+    if not isinstance(game := outcome(GAMES["bomb-busters"].load, folder), str):
+        bomb = simulation.dealt(game, rng.randint(2, 5), rng, {}).state
         assert tuple(map(len, bomb.stands)) == bomb.setup.counts
     (folder / "missions.toml").unlink()
 
@@ -268,7 +272,7 @@ def test_the_flags_of_watch(folder, capsys, rng):
     explosiv = {"--game": ["explosiv"], "--suits": ["hs", "HSD", "H"], "--explosives": ["1,2,3", "8, 8,8,8"]}
     flags = rng.choice([defuse, explosiv, explosiv | {"--deck": ["printed", "box"]}])
     films = [clip(folder / f"{size}.avi", size=size) for size in ((64, 48), (2, 2), (400, 2))]
-    result = run(playing.watch, flags | {"film": films}, rng)
+    result = run(watch_command(), flags | {"film": films}, rng)
     assert ("unfinished" in capsys.readouterr().out) == (result == ())
 
 
@@ -285,23 +289,27 @@ def test_the_flags_of_simulate(monkeypatch, capsys, rng):
         ]
     )
     flags = own | {"--players": [1, "2,3", 5, 6], "--seed": [0, 2**64 - 1]}
-    result = run(simulate, flags, rng, games=1)
+    result = run(simulate_command(), flags, rng, games=1)
     assert (" of 1\n" in capsys.readouterr().out) == (result == ())
 
 
 def test_simulate_refuses_a_chart_without_end():
     numbers = ",".join(map(str, range(1, 999)))
     with pytest.raises(InputError, match="at most 200"):
-        simulate.main(["defuse", "--level", numbers, "--players", numbers], standalone_mode=False)
+        simulate_command().main(["defuse", "--level", numbers, "--players", numbers], standalone_mode=False)
 
 
 @examples(30)
 @given(rng=randoms)
 def test_the_flags_of_print(monkeypatch, tmp_path_factory, rng):
-    for drawing in "explosiv.printing.cards_pdf", "fuse.printing.cards_pdf", "bomb_busters.printing.tiles_pdf":
+    for drawing in (
+        "explosiv.extras.printing.cards_pdf",
+        "fuse.extras.printing.cards_pdf",
+        "bomb_busters.extras.printing.tiles_pdf",
+    ):
         monkeypatch.setattr(f"companion.games.{drawing}", lambda *args: args[-1].encode())  # drawing takes seconds
     monkeypatch.chdir(here := tmp_path_factory.mktemp("print"))
     flags = {"game": ["FUSE", "explosiv", "bomb-busters"], "pdf": ["a.pdf", "no/a.pdf"], "--paper": ["A4", "letter"]}
     monkeypatch.setenv("COMPANION_DATA", str(here))
-    result = run(playing.print_, flags, rng)
+    result = run(print_command(), flags, rng)
     assert [path.read_text() in ("a4", "letter") for path in here.iterdir()] == [True] * (result == ())

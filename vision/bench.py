@@ -9,6 +9,7 @@ from statistics import mean, median
 import cv2
 import numpy as np
 
+from errors import CompanionError
 from vision.read import nets
 from vision.render.dice import BODIES, Thrown, plain_make
 from vision.render.film import FAR, NEAR, Film, Look, frames
@@ -22,7 +23,7 @@ ROUGH = replace(LOOK, fps=15, room=Room(("tremble", "flicker", "shadow"), seed=1
 FIRST_S = 2  # in which the table is first read
 
 
-class MisreadError(Exception):
+class MisreadError(CompanionError):
     """A time means nothing if the table was misread."""
 
 
@@ -87,7 +88,8 @@ def _moves(decodes: list[float]) -> float:
 
 
 def _busy(decodes: list[float]) -> float:
-    film, rng = full_table(), np.random.default_rng(3)
+    film = full_table()
+    rng = np.random.default_rng(3)
     for hand, side in enumerate((NEAR, FAR) * 2):
         stops = [complex(330 + hand * 420 + rng.uniform(-200, 200), rng.uniform(250, 830)) for _ in range(7)]
         film.wave(0.5, side, stops)

@@ -31,7 +31,8 @@ def handy(zoom: float) -> float:
 
 
 def _matrix(motion: Motion) -> Array:
-    turn, shift = complex(motion.turn), complex(motion.shift)
+    turn = complex(motion.turn)
+    shift = complex(motion.shift)
     return np.array([(turn.real, -turn.imag, shift.real), (turn.imag, turn.real, shift.imag)])
 
 
@@ -53,7 +54,8 @@ class Pyramid:
     """
 
     def __init__(self, image: Array, *halves: Array) -> None:
-        self.image, self.motion = image, Motion()
+        self.image = image
+        self.motion = Motion()
         self._levels = [image, *halves]
 
     def part(self, low: complex, high: complex) -> tuple["Pyramid", complex]:
@@ -98,7 +100,8 @@ class Pyramid:
 def first_of_each(places: Array, reaches: Array) -> list[int]:
     """Which places to keep, earlier ones first, so that none lies within another's reach."""
     clashes = abs(places[:, None] - places) < np.maximum(reaches[:, None], reaches)
-    kept, beaten = [], np.zeros(len(places), bool)
+    kept = []
+    beaten = np.zeros(len(places), bool)
     for i, clash in enumerate(clashes):
         if not beaten[i]:
             kept.append(i)

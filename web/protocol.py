@@ -1,4 +1,7 @@
-"""All that the pages need from the table. A `token` is a joined device's; None is the kiosk on the machine."""
+"""All that the pages need from the table. Any of it may raise `RefusalError`.
+
+A `token` is a joined device's; None is the kiosk on the machine.
+"""
 
 from collections.abc import Callable, Hashable
 from typing import IO, Any, Protocol
@@ -16,32 +19,16 @@ class Teacher(Protocol):
     def view(self, lesson: str) -> View | None:
         """What lies under the camera, named as that lesson would name it. None if there is no such lesson."""
 
-    def learn(self, lesson: str) -> str | None:
-        """The rule that refuses it, if one does."""
+    def learn(self, lesson: str) -> None: ...
 
-    def forget(self, course: str) -> str | None: ...
-
-
-class Editor(Protocol):
-    def cards(self) -> list[View]:
-        """Those of a FUSE box that have been entered."""
-
-    def picture(self, name: str) -> bytes | None: ...
-
-    def shown(self) -> bytes | str:
-        """The picture of the card under the camera, or the rule that refuses it."""
-
-    def preview(self, dice: str) -> View: ...
-
-    def change(self, body: object) -> str | None:
-        """The rule that refuses it, if one does."""
+    def forget(self, course: str) -> None: ...
 
 
-class Tryout(Protocol):
-    def show(self, build: str, number: int) -> str | None:
-        """Puts one of the hardware's checks on the lights. The rule that refuses it, if one does."""
+class HardwareTest(Protocol):
+    def show(self, build: str, number: int) -> None:
+        """Puts one of the hardware's checks on the lights."""
 
-    def confirm(self, board: object) -> str | None:
+    def confirm(self, board: object) -> None:
         """That it is the prop, and may be opened."""
 
     def view(self, build: str, number: int) -> View | None:
@@ -49,29 +36,22 @@ class Tryout(Protocol):
 
 
 class History(Protocol):
-    """A string in place of a view is the rule that refuses it."""
-
-    def page(self, game: str | None, player: str | None, before: int | None) -> View | str: ...
-    def export(self, game: str | None, player: str | None, as_csv: bool) -> bytes | str: ...
-    def debrief(self, id_: int) -> View | str: ...
-    def replay(self, id_: int, step: int) -> View | str: ...
-
-
-class Forecast(Protocol):
-    def __call__(self, options: object, batches: int) -> View | str:
-        """How often such a bomb of Defuse! is won, or the rule that refuses it."""
+    def page(self, game: str | None, player: str | None, before: int | None) -> View: ...
+    def export(self, game: str | None, player: str | None, as_csv: bool) -> bytes: ...
+    def debrief(self, id_: int) -> View: ...
+    def replay(self, id_: int, step: int) -> View: ...
 
 
 class Doctor(Protocol):
-    """A string in place of a file is the rule that refuses it. Only the machine's own browser is `at_table`."""
+    """Only the machine's own browser is `at_table`."""
 
     def findings(self, at_table: bool) -> list[View]: ...
     def lines(self, at_table: bool) -> list[View]: ...
-    def bundle(self, with_picture: bool) -> bytes | str: ...
-    def backup(self) -> IO[bytes] | str: ...
+    def bundle(self, with_picture: bool) -> bytes: ...
+    def backup(self) -> IO[bytes]: ...
     def backups(self) -> list[View]: ...
-    def upload(self, at: int, piece: bytes) -> str | None: ...
-    def restore(self, name: object) -> str | None: ...
+    def upload(self, at: int, piece: bytes) -> None: ...
+    def restore(self, name: object) -> None: ...
 
     @property
     def shut_down(self) -> Callable[[], None] | None: ...
@@ -87,16 +67,10 @@ class Table(Protocol):
     def teacher(self) -> Teacher: ...
 
     @property
-    def editor(self) -> Editor: ...
-
-    @property
-    def tryout(self) -> Tryout: ...
+    def hardware_test(self) -> HardwareTest: ...
 
     @property
     def history(self) -> History: ...
-
-    @property
-    def forecast(self) -> Forecast: ...
 
     def join(self, code: str) -> str | None:
         """A new token, if the code is the table's."""
@@ -111,8 +85,7 @@ class Table(Protocol):
     def viewer(self, token: str | None) -> tuple[int, Hashable]:
         """The current version, and a value that is equal for devices that see the same."""
 
-    def tap(self, token: str | None, body: object) -> str | None:
-        """The rule that refuses it, if one does."""
+    def tap(self, token: str | None, body: object) -> None: ...
 
     def wait(self, version: int, seconds: float) -> int:
         """Returns the current version, as soon as it is another."""

@@ -21,7 +21,8 @@ def piece_width(scene: Scene) -> int:
 
 def troubles(scene: Scene, of_tiles: bool) -> list[str]:
     """What blinds the camera comes first."""
-    width, corners = piece_width(scene), (corner for piece in _in_view(scene) for corner in piece.corners)
+    width = piece_width(scene)
+    corners = (corner for piece in _in_view(scene) for corner in piece.corners)
     present = {
         "no_cards": not (width or scene.dice or scene.hidden_dice or of_tiles or scene.troubles),
         "too_far": width and width < (NARROWEST_TILE if of_tiles else NARROWEST_CARD),

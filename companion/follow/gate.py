@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from companion.game import Move, Notice, Proposal, Question
+from companion.core.camera import Notice, Proposal, Question
+from companion.core.records import Record
 from vision.scene import Piece
 
 UNREAD = "?"  # in place of a card's name
@@ -28,7 +29,7 @@ class Sighted:
     hidden: bool  # covered now
     missed: bool  # it was laid while the camera was away, so when it landed says nothing about the order of play
 
-    def act(self, move: Move) -> Iterator[Proposal]:
+    def act(self, move: Record) -> Iterator[Proposal]:
         if not self.hidden:
             yield Proposal(move, self.piece.landed, self.piece)
 

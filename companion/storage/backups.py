@@ -1,4 +1,4 @@
-"""The ZIP file of a backup, and the folder of those that the table makes by itself. docs/formats.md describes them."""
+"""The ZIP file of a backup, and the folder of those that the table makes by itself. See docs/develop/formats.md."""
 
 import errno
 import os
@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from pydantic import BaseModel
 
-from companion.records import InputError
+from errors import InputError
 
 LABEL, VERSION = "backup.json", 1
 LARGEST = 2 * 1024**3  # unpacked

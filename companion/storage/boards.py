@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
-from companion.records import InputError, Record
+from companion.core.records import Record
 from companion.storage import folder, toml_file
+from errors import InputError
 
 BOARDS_FILE = "boards.toml"
 MOST_BOARDS = 16

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from companion.records import DamagedError, InputError
 from companion.storage import folder
+from errors import DamagedError, InputError
 
 Database = sqlite3.Connection
 Row = TypeVar("Row")
@@ -125,7 +125,8 @@ def logs_of(path: Path) -> list[Path]:
 
 def _lost_writes(db: Database, log: Path) -> int:
     """Commits in a write-ahead log beyond its first bad frame, which SQLite drops in silence."""
-    raw, frame = log.read_bytes(), 24 + db.execute("PRAGMA page_size").fetchone()[0]
+    raw = log.read_bytes()
+    frame = 24 + db.execute("PRAGMA page_size").fetchone()[0]
     good = db.execute("PRAGMA wal_checkpoint").fetchone()[1]
     heads = [raw[at : at + 24] for at in range(32 + max(0, good) * frame, len(raw) - frame + 1, frame)]
     own = [head for head in heads if head[8:12] == raw[16:20] or head[12:16] == raw[20:24]]  # by either salt
@@ -143,9 +144,11 @@ def _require_writable_format(path: Path) -> None:
 def _unchanged(path: Path) -> Iterator[tuple[Database, int]]:
     """With the number of writes that are lost."""
     with ExitStack() as stack:
-        uri, logs = path.resolve().as_uri(), logs_of(path)
+        uri = path.resolve().as_uri()
+        logs = logs_of(path)
         if folder.port_of_the_table(path.parent):
-            uri, logs = f"{uri}?mode=ro", []
+            uri = f"{uri}?mode=ro"
+            logs = []
         elif logs:  # SQLite would work these into the file, or delete them
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             *logs, copy = (Path(shutil.copyfile(file, scratch / file.name)) for file in (*logs, path))

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-from companion.records import InputError
+from errors import InputError
 
 LOCK_FILE = "table.lock"
 LOG_ENDINGS = "-wal", "-shm", "-journal"

@@ -1,14 +1,15 @@
-"""The SQLite file that holds the evening and every game. docs/formats.md describes it."""
+"""The SQLite file that holds the evening and every game. docs/develop/formats.md describes it."""
 
 import json
 import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
+from companion.core.stored import StoredEntry, StoredGame
+from companion.core.views import Result
 from companion.storage import database, results
 from companion.storage.database import Database, Format, Part
 
@@ -45,25 +46,6 @@ GAME_ROWS = (
     "SELECT * FROM seats WHERE id = :part ORDER BY place",
 )
 DELETED = ""  # where a game's name would stand. Its row stays, so that no id is used twice
-
-
-@dataclass(frozen=True)
-class StoredEntry:
-    """Takes back the last `takes_back` steps, then adds `steps`."""
-
-    source: str
-    takes_back: int
-    steps: list[dict[str, Any]]
-
-
-@dataclass(frozen=True)
-class StoredGame:
-    id: int
-    game: str
-    setup: Any
-    seconds_left: float | None
-    closed: bool
-    entries: list[StoredEntry]
 
 
 class Witness(Protocol):
@@ -213,7 +195,7 @@ class Journal:
         self.results_written += 1
 
     def append(
-        self, game: int, entry: StoredEntry | None, seconds_left: float | None, result: results.Result | None = None
+        self, game: int, entry: StoredEntry | None, seconds_left: float | None, result: Result | None = None
     ) -> None:
         """With no entry, this is a checkpoint of the clock."""
         with self._writing(game_part(game)):

@@ -2,11 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from companion.records import BOTS
+from companion.core.records import BOTS
+from companion.core.views import Result
 
 # With the indices and the tallies, a page of history reads no more rows than it shows.
 SCHEMA = """
@@ -49,19 +50,6 @@ CREATE TRIGGER seat_counts_no_more AFTER DELETE ON seats BEGIN
 END;
 """
 COUNTED = "SELECT person, game, count(*), sum(won) FROM seats WHERE person IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2"
-
-
-@dataclass(frozen=True)
-class Result:
-    level: str  # each has its own record
-    outcome: str
-    players: Sequence[int]
-    winners: Sequence[int]
-    details: Mapping[str, Any]  # for the game's own words
-    merit: int | None  # the highest holds the record
-    marked: bool
-    assisted: bool = False
-    scores: Mapping[int, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -146,7 +134,8 @@ class Results:
 
     def records(self, game: str, player: str | None) -> Iterator[dict[str, Any]]:
         """The first game to reach each level's best. A player's own are those of the games that they won."""
-        choice, level = Choice(game, player), ""
+        choice = Choice(game, player)
+        level = ""
         query = f"SELECT id, level FROM {choice.rows()} AND merit IS NOT NULL AND level > :level"
         query += " ORDER BY level, merit DESC, id LIMIT 1"
         while best := self._db.execute(query, choice.values() | {"level": level}).fetchone():

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from companion.records import Record
+from companion.core.records import Record
 from companion.storage import toml_file
-from hardware.lines import PropSettings
 from hardware.pins import Pins
+from hardware.prop.lines import PropSettings
 
 CAMERA_WORDS = "auto", "none", "simulated", "ribbon"
 MOST_HOSTS = 16

@@ -1,4 +1,4 @@
-"""The SQLite file of the pieces that the owner has taught. docs/formats.md describes it."""
+"""The SQLite file of the pieces that the owner has taught. docs/develop/formats.md describes it."""
 
 import threading
 from collections.abc import Iterable
@@ -10,6 +10,7 @@ from companion.storage.database import Database, Format, Part
 from vision.read.corrections import Memory
 from vision.scene import Array
 from vision.teach.examples import PLAY, Learnt, learnt_from, memories
+from vision.track.request import Request
 
 SCHEMA = """
 CREATE TABLE examples (
@@ -31,8 +32,8 @@ FORMAT = Format("taught.sqlite", {1: SCHEMA, 2: database.CHECKSUMS}, lambda _: [
 TAUGHT_FILE = FORMAT.file
 
 
-def taught_memory(data: Path | None, box: str | None = None) -> Memory:
-    return memories(database.read(data, FORMAT, _learnt))(box)
+def taught_memory(data: Path | None, request: Request | None = None) -> Memory:
+    return memories(database.read(data, FORMAT, _learnt))(request or Request())
 
 
 class Taught:
@@ -49,15 +50,20 @@ class Taught:
 
     def _recall(self) -> None:
         learnt = _learnt(self._db)
-        self.memory_for, self.lessons = memories(learnt), frozenset(example.lesson for example in learnt)
+        self._memories = memories(learnt)
+        self.lessons = frozenset(example.lesson for example in learnt)
+
+    def memory_for(self, request: Request) -> Memory:
+        return self._memories(request)
 
     @property
     def memory(self) -> Memory:
-        return self.memory_for(None)
+        return self.memory_for(Request())
 
-    def learn(self, lesson: str, named: Iterable[tuple[str, Array]]) -> None:
+    def learn(self, lesson: str, named: Iterable[tuple[str, Array]], are_prints: bool = False) -> None:
         """Replaces what that lesson taught before."""
-        self._change([lesson], [example for name, glimpse in named for example in learnt_from(lesson, name, glimpse)])
+        new = [example for name, glimpse in named for example in learnt_from(lesson, name, glimpse, are_prints)]
+        self._change([lesson], new)
 
     def forget(self, lessons: Iterable[str]) -> None:
         self._change(list(lessons), [])

@@ -1,6 +1,5 @@
 """Reads the TOML files that people edit, however their editor saved them, and says where a mistake is."""
 
-import codecs
 import difflib
 import re
 import tomllib
@@ -10,14 +9,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+from bs4.dammit import UnicodeDammit
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
-from companion.records import InputError
+from errors import InputError
 
 LARGEST = 64 * 1024
 MOST_LINES, LONGEST_LINE = 2000, 1000  # tomllib's time grows with the square of a name's length
 LONGEST_QUOTE = 60  # of the file's own words in a message
 VERSION = 1
+ENCODINGS = ["utf-8", "cp1252"]  # in this order, unless a byte-order mark says otherwise. Guessing misreads short files
+LONGEST_MARK = 3  # bytes, which is all that an empty file may hold
 PRIVATE = r"(?is)(?<=:/).*|[^\s\"'=]*@.*|(?<=pass).*?[=:].*"  # what may be a password, since messages are logged
 ADDED_SUFFIXES = r"(\.toml)*(\.(txt|rtf|docx?|odt))?"  # by editors, on machines that hide them
 Model = TypeVar("Model", bound=BaseModel)
@@ -75,11 +77,10 @@ def _lines(path: Path) -> list[str]:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(raw) > LARGEST:
         raise InputError(f"{path} is larger than {LARGEST // 1024} kB")
-    try:
-        text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", "replace")
-    lines = text.replace("\N{NO-BREAK SPACE}", " ").rstrip().splitlines()
+    if len(raw) <= LONGEST_MARK:
+        return []
+    text = UnicodeDammit(raw, user_encodings=ENCODINGS).unicode_markup
+    lines = str(text).replace("\N{NO-BREAK SPACE}", " ").rstrip().splitlines()
     for number, line in enumerate(lines, 1):
         if number > MOST_LINES or len(line) > LONGEST_LINE:
             raise _mistake(path, number, f"a file has at most {MOST_LINES} lines of {LONGEST_LINE} characters")
@@ -122,7 +123,7 @@ def _first_line(lines: list[str], holds: Callable[[Any], bool]) -> int:
 
 
 def _depth(value: Any, location: tuple[int | str, ...]) -> int:
-    """How far a path such as ("level", 2, "fuse") leads."""
+    """How far a path such as ("level", 2, "wires") leads."""
     with suppress(LookupError, TypeError):
         return 1 + _depth(value[location[0]], location[1:])
     return 0
@@ -133,7 +134,8 @@ def _syntax_mistake(path: Path, lines: list[str], error: ValueError) -> InputErr
         cause, _, place = str(error).rpartition(" (at ")
         number = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
     else:
-        cause, number = str(error), _first_line(lines, lambda _: False)
+        cause = str(error)
+        number = _first_line(lines, lambda _: False)
     line = lines[number - 1].strip()
     plain = (words for pattern, words in SYNTAX_CAUSES.items() if re.search(pattern, f"{cause}\n{line}"))
     return _mistake(path, number, f"{_short(line)}: {next(plain, cause[:1].lower() + cause[1:])}")
@@ -151,7 +153,8 @@ def _unknown(name: str, value: object, model: type[BaseModel]) -> str:
 
 
 def _complaint(error: Any, model: type[BaseModel]) -> str:
-    name, value = next(part for part in reversed(error["loc"]) if isinstance(part, str)), error["input"]
+    name = next(part for part in reversed(error["loc"]) if isinstance(part, str))
+    value = error["input"]
     if error["type"] == "extra_forbidden":
         return _unknown(name, value, model)
     if error["type"] == "missing":

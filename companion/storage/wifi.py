@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from companion.records import Record
+from companion.core.records import Record
 from companion.storage import toml_file
 
 

@@ -14,7 +14,8 @@ PAPERS = {"a4": A4, "letter": LETTER}
 
 
 def booklet(pins: Pins, paper: str) -> bytes:
-    (width, height), pdf = PAPERS[paper], io.BytesIO()
+    (width, height) = PAPERS[paper]
+    pdf = io.BytesIO()
     canvas = Canvas(pdf, (width, height), invariant=True)
     canvas.setTitle("Bomb Companion: wiring, dial and box")
     canvas.setViewerPreference("PrintScaling", "None")
@@ -44,4 +45,4 @@ def pictures() -> dict[str, str]:
 
 if __name__ == "__main__":
     for name, svg in pictures().items():
-        Path("docs", name).write_text(svg)
+        Path("docs/build", name).write_text(svg)

@@ -21,7 +21,8 @@ def on_dial(degrees: float) -> complex:
 
 class Pen:
     def __init__(self, width: float, height: float) -> None:
-        self.drawing, self._height = shapes.Drawing(width * mm, height * mm), height
+        self.drawing = shapes.Drawing(width * mm, height * mm)
+        self._height = height
         self.box(0, complex(width, height), PAPER, None)
 
     def _xy(self, at: complex) -> tuple[float, float]:

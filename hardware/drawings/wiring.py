@@ -12,7 +12,8 @@ NANO_RIGHT = "D12 D11 D10 D9 D8 D7 D6 D5 D4 D3 D2 GND RST RX0 TX1".split()
 
 
 def _resistor(pen: Pen, left: complex, right: complex, ohms: int) -> None:
-    middle, digits = (left + right) / 2, str(ohms)
+    middle = (left + right) / 2
+    digits = str(ohms)
     pen.line(left, right, colour=GREY, width=0.5)
     pen.box(middle - 3.6 - 1.2j, 7.2 + 2.4j, "#e6cf9f", round_=1)
     for place, band in enumerate((int(digits[0]), int(digits[1]), len(digits) - 2)):
@@ -27,7 +28,8 @@ def _header(pen: Pen, at: complex, users: dict[int, tuple[str, str]]) -> None:
     pen.box(at - 4 - 4j, 15 + 141j, PALE, round_=1.5)
     for number, name in HEADER.items():
         row, outer = divmod(number - 1, 2)
-        pin, (user, colour) = at + 7 * outer + 7j * row, users.get(number, ("", PAPER))
+        pin = at + 7 * outer + 7j * row
+        (user, colour) = users.get(number, ("", PAPER))
         pen.dot(pin, 2.8, colour, GREY)
         pen.text(pin, str(number), 2.8, PAPER if user else GREY, "middle", bold=bool(user))
         beside = pin + (5.5 if outer else -5.5)
@@ -141,11 +143,13 @@ def prop() -> Pen:
     wires = sorted(NANO.values(), key=lambda wire: -wire.pin)
     colours = dict(zip(wires, (VIOLET, "#f07818", "#c47f00", BLUE, GREEN, "#0e8f9c", "#b0308c"), strict=True))
     for number, part in enumerate(dict.fromkeys(wire.part for wire in wires)):
-        top, own = 20 + 23 * number, [wire for wire in wires if wire.part == part]
+        top = 20 + 23 * number
+        own = [wire for wire in wires if wire.part == part]
         pen.box(complex(122, top), 46 + 19j, PALE, round_=2)
         pen.text(complex(145, top + 3.5), part, 3.6, anchor="middle", bold=True)
         for place, wire in enumerate(own):
-            start, end = terminals[f"D{wire.pin}", True], complex(122, top + 9.5 + 6 * place)
+            start = terminals[f"D{wire.pin}", True]
+            end = complex(122, top + 9.5 + 6 * place)
             bend = complex(98, end.imag)
             pen.line(start, start + 14, bend, end, colour=colours[wire], width=1.1)
             pen.text(end + 1.5, wire.terminal)

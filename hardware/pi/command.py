@@ -40,7 +40,7 @@ def parser() -> Parser:
     flags = Parser(
         prog="sudo ./install",
         description="Installs or upgrades Bomb Companion on this Raspberry Pi. Saved games are never touched.",
-        epilog="Choices are remembered, so an upgrade is: git pull && sudo ./install. More is in docs/pi.md.",
+        epilog="Choices are remembered, so an upgrade is: git pull && sudo ./install. More is in docs/build/pi.md.",
         allow_abbrev=False,
     )
     either = argparse.BooleanOptionalAction

@@ -32,7 +32,8 @@ LOOK_S = 1.0
 def show(browser: list[str], find_port: Callable[[], int | None], program: Path) -> None:
     """Opens the page again when the table moves to another port, or is upgraded."""
     while program.exists():
-        port, version = find_port(), program.resolve()
+        port = find_port()
+        version = program.resolve()
         if not health(port):
             time.sleep(LOOK_S)
             continue

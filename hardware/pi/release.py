@@ -8,6 +8,7 @@ from hardware.pi.machine import InstallError, Machine
 from hardware.pi.places import CHECKOUT, CURRENT, RELEASES
 
 PYTHON = "/usr/bin/python3"  # the one that apt's lgpio is built for
+CONSTRAINTS = "constraints.txt"
 
 
 def fingerprint() -> str:
@@ -16,7 +17,7 @@ def fingerprint() -> str:
     packages = tomllib.loads(project.read_text("utf-8"))["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
     files = (file for package in packages for file in (CHECKOUT / package).rglob("*") if file.is_file())
     digest = hashlib.sha256(repr(sys.version_info[:2]).encode())
-    for file in sorted([project, *files]):
+    for file in sorted([project, CHECKOUT / CONSTRAINTS, *files]):
         if "__pycache__" not in file.parts:
             digest.update(bytes(file.relative_to(CHECKOUT)) + hashlib.sha256(file.read_bytes()).digest())
     return digest.hexdigest()[:12]
@@ -36,7 +37,8 @@ def build(machine: Machine) -> str:
     machine.remove(folder)
     try:
         machine.run(PYTHON, "-m", "venv", folder)
-        machine.run(*pip, CHECKOUT, failure="pip could not install the program; check the network and the free space")
+        failure = "pip could not install the program; check the network and the free space"
+        machine.run(*pip, "--constraint", CHECKOUT / CONSTRAINTS, CHECKOUT, failure=failure)
         # Only now, so that lgpio comes from apt while pip has taken nothing else there for granted.
         machine.run(PYTHON, "-m", "venv", "--system-site-packages", "--without-pip", folder)
         machine.run(folder / "bin/companion", "--version", failure="the new version does not run")

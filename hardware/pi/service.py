@@ -49,7 +49,8 @@ def _trouble(machine: Machine) -> str | None:
 
 def switch_to(machine: Machine, name: str) -> str | None:
     """Returns why the table does not start, unless an earlier version did: that one is then put back."""
-    earlier, earlier_unit = release.current(machine), machine.read(UNITS / UNIT)
+    earlier = release.current(machine)
+    earlier_unit = machine.read(UNITS / UNIT)
     worked = machine.is_booted and health(table_port()) == HTTPStatus.OK
     release.use(machine, name)
     machine.copy(UNITS / UNIT)

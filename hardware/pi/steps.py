@@ -53,7 +53,8 @@ def install(machine: Machine, choices: Choices, name: str | None, country: str |
 
 
 def _news(machine: Machine, choices: Choices) -> list[str]:
-    host, port = f"{hostname.current(machine)}.local", machine.is_booted and table_port()
+    host = f"{hostname.current(machine)}.local"
+    port = machine.is_booted and table_port()
     news = [f"The table is at http://{host}:{port}/" if port else f"The table starts at the next boot, as {host}."]
     if choices.kiosk and screen.has_desktop(machine):
         news.append("The kiosk opens with the desktop: restart the Pi, or choose Bomb Companion in its Games menu.")

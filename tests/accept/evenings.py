@@ -13,11 +13,10 @@ from unittest import mock
 
 import cv2
 
-from companion.games.defuse.watch import watch as watch_bomb
-from companion.games.explosiv.watch import watch as watch_round
-from companion.referee import Referee
-from tests import bombs, rounds
+from companion.table.referee import Referee
 from tests.accept.marking import mark
+from tests.support import bombs, rounds
+from tests.support.watching import watch_bomb, watch_round
 from vision.camera import sources
 from vision.render.cloth import KINDS
 from vision.render.film import FPS, Look, frames

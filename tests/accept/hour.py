@@ -15,10 +15,10 @@ from itertools import islice
 from pathlib import Path
 from queue import Queue
 
-import companion.cli  # noqa: F401 (all that `companion serve` loads)
-from companion.records import PI
-from companion.serve import running
-from companion.service import Service
+import companion.cli.main  # noqa: F401 (all that `companion serve` loads)
+from companion.app.assembly import running
+from companion.app.service import Service
+from companion.core.records import PI
 from companion.storage.settings import Settings
 from vision.camera.sources import film
 

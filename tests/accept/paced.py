@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
-from companion.serve import running
-from companion.service import Service
+from companion.app.assembly import running
+from companion.app.service import Service
 from companion.storage.settings import Settings
-from tests.bombs import worked_example
+from tests.support.bombs import worked_example
 from vision.camera.sources import FPS
 from vision.render.film import Look, frames
 
@@ -25,9 +25,9 @@ def serve(data):
             time.sleep(1 / FPS - time.monotonic() % (1 / FPS))
             yield picture
 
-    def noted(service, scene):
+    def noted(service, scene, request):
         # Emptied, so that only taps change the screens. It still goes through the table's queue.
-        see(service, scene and replace(scene, pieces=(), dice=(), covered=frozenset()))
+        see(service, scene and replace(scene, pieces=(), dice=(), covered=frozenset()), request)
         log.write(f"{time.perf_counter()}\n")
 
     Service.see = noted

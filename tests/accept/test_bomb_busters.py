@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from tests.accept.test_unseen import unseen_fonts
-from tests.bomb_busters.acting import Mission
-from tests.bomb_busters.filming import PRINTED, RETAIL, Camera, gist, watch
-from tests.bomb_busters.spreads import marks, spread
+from tests.support.bomb_busters.acting import Mission
+from tests.support.bomb_busters.filming import PRINTED, RETAIL, Camera, gist, watch
+from tests.support.bomb_busters.spreads import marks, spread
 from vision.scene import TILES, TOKENS
 from vision.training.tile_scenes import any_design
 

@@ -10,15 +10,17 @@ from statistics import median
 
 import pytest
 
-from companion import pace, simulation
-from companion.game import Puzzle
-from companion.games.explosiv import moves, opponent
-from companion.games.explosiv.reference import greedy
+from companion.core import simulation
+from companion.core.bots import Puzzle
+from companion.core.simulation import Tally
+from companion.games.explosiv.bots import opponent
+from companion.games.explosiv.bots.reference import greedy
+from companion.games.explosiv.rules import moves
 from companion.games.registry import GAMES
-from companion.simulation import Tally
-from companion.thinker import Thinker
-from tests.bombs import worked_example
-from tests.web.site import Site
+from companion.table.bot_process import BotProcess
+from companion.tools import bot_bench
+from tests.support.bombs import worked_example
+from tests.support.site import Site
 from vision.render.film import Look, frames
 from vision.track.tracker import Tracker
 
@@ -33,10 +35,9 @@ def rate(title, results):
 
 
 def team_wins(name, games, players, options):
-    game, rngs = GAMES[name](None), (Random(f"{SEED} {number}") for number in range(games))
+    game, rngs = GAMES[name].load(None), (Random(f"{SEED} {number}") for number in range(games))
     return [
-        bool(game.winners(simulation.played_out(simulation.dealt(name, game, players, r, options), r).state))
-        for r in rngs
+        bool(game.winners(simulation.played_out(simulation.dealt(game, players, r, options), r).state)) for r in rngs
     ]
 
 
@@ -50,17 +51,17 @@ def test_four_bots_win_four_in_five_of_mission_8():
 
 def duels(games, strength, rival):
     """Seats alternate, and a shared win is no win."""
-    game, results = GAMES["explosiv"](None), []
+    game, results = GAMES["explosiv"].load(None), []
     for number in range(games):
         rng, seat = Random(f"{SEED} {number}"), 1 + number % 2
-        match = simulation.dealt("explosiv", game, 2, rng, {})
+        match = simulation.dealt(game, 2, rng, {})
         while not (board := match.state).ending:
             playing = strength if board.player == seat else rival
             if not board.in_round or playing == "greedy":
                 match = match.play(greedy(board, rng) if board.in_round else moves.Deal())
             else:
                 match = match.play(opponent.name_a_card(opponent.seat_of(board, playing)).laid)
-        results.append(game.winners(board) == [seat])
+        results.append(game.rules.status(board).winners == [seat])
     return rate(f"Explosiv, {strength} against {rival}", results)
 
 
@@ -74,7 +75,7 @@ def test_each_strength_beats_the_one_below(strength, rival):
 
 
 def test_every_move_and_set_of_odds_is_quick():
-    lines = list(pace.measure())
+    lines = list(bot_bench.measure())
     print(*lines, sep="\n")
     assert [line for line in lines if line["median_ms"] > 150 or line["worst_ms"] > 500] == []
 
@@ -106,9 +107,9 @@ def test_thinking_delays_neither_camera_nor_pages_nor_prop():
             waiting.cancel()
         return measured
 
-    board = simulation.dealt("explosiv", GAMES["explosiv"](None), 2, Random(0), {}).state
+    board = simulation.dealt(GAMES["explosiv"].load(None), 2, Random(0), {}).state
     search = Puzzle(None, opponent.name_a_card, opponent.seat_of(board, "hard"))
-    with closing(Thinker()) as thinker, ThreadPoolExecutor(1) as thread:
+    with closing(BotProcess()) as thinker, ThreadPoolExecutor(1) as thread:
         ways = {"apart": thinker.think, "thread": lambda puzzle: thread.submit(puzzle.solved)}
         runs = [{"quiet": times()} | {way: beside(think) for way, think in ways.items()} for _ in range(5)]
     ratios = {w: {k: round(median(run[w][k] / run["quiet"][k] for run in runs), 2) for k in runs[0][w]} for w in ways}

@@ -6,8 +6,8 @@ from functools import cache
 
 import pytest
 
-from tests.bombs import DISTURBANCES, faults, random_bomb
-from tests.server import COMMAND
+from tests.support.bombs import DISTURBANCES, faults, random_bomb
+from tests.support.server import COMMAND
 from vision.render.film import Look, save
 from vision.training import sheets
 

@@ -6,16 +6,16 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.games.fuse.box import Box
-from companion.games.fuse.dice import COLOURS
-from companion.games.fuse.editor import Editor
-from companion.games.fuse.game import Fuse
+from companion.games.fuse.extras.editor import Editor
+from companion.games.fuse.files.box import Box
+from companion.games.fuse.rules.dice import COLOURS
+from companion.games.registry import GAMES
 from tests.accept.test_unseen import unseen_fonts
-from tests.fuse import retail
-from tests.fuse.acting import Game, lasting
-from tests.fuse.filming import Camera
-from tests.fuse.traces import Tracer
-from tests.fuse.watching import watch
+from tests.support.fuse import retail
+from tests.support.fuse.acting import Game, lasting
+from tests.support.fuse.filming import Camera
+from tests.support.fuse.traces import Tracer
+from tests.support.fuse.watching import watch
 from vision.training import makes
 
 pytestmark = pytest.mark.accept
@@ -75,7 +75,7 @@ def test_a_whole_game_with_a_box(tmp_path):
     retail.enter(Editor(Box(tmp_path), lambda: (frames.pop(), None)), frames.append)
     game = lasting(400, FIRST_SEED, 3, feet=retail.feet)
     camera = Camera(game, FIRST_SEED, "segments", picture=retail.picture)
-    marked(game, camera, deck="box", fuse=Fuse(tmp_path))
+    marked(game, camera, deck="box", fuse=GAMES["fuse"].load(tmp_path))
 
 
 def test_stacks_over_many_games_on_traces():

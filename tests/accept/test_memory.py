@@ -9,8 +9,8 @@ from statistics import median
 import pytest
 
 from companion.storage.taught import TAUGHT_FILE, Taught
-from tests.bombs import worked_example
-from tests.teaching import dutch_deck, teach_deck
+from tests.support.bombs import worked_example
+from tests.support.teaching import dutch_deck, teach_deck
 from vision.render.film import Look, save
 from vision.render.room import Room
 

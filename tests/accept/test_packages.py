@@ -7,10 +7,10 @@ import cv2
 import pytest
 
 from hardware.pi.places import CHECKOUT
-from tests.bombs import Players
 from tests.install.scratch import bootstrap, clone, output
-from tests.server import Server
-from tests.throws import laid_out
+from tests.support.bombs import Players
+from tests.support.server import Server
+from tests.support.throws import laid_out
 from vision.render.dice import plain_make
 from vision.render.film import Look, frames
 
@@ -59,7 +59,7 @@ def test_it_plays_reads_and_builds_its_firmware_without_the_checkout(tmp_path, m
     assert len(said["files"]) > 3
     assert all(said["files"].values())
     check_that_it_sees(tmp_path, "venv/bin/companion")
-    output("venv/bin/python", "-Ic", "import pathlib, hardware.firmware as f; f.build(pathlib.Path.cwd())")
+    output("venv/bin/python", "-Ic", "import pathlib, hardware.prop.firmware as f; f.build(pathlib.Path.cwd())")
     assert (tmp_path / "prop.bin").stat().st_size > 1000
 
 

@@ -9,7 +9,7 @@ import cv2
 import pytest
 
 from tests.accept.given import SHARED
-from tests.server import COMMAND
+from tests.support.server import COMMAND
 from vision.scene import SURE
 
 pytestmark = pytest.mark.accept

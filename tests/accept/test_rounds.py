@@ -8,10 +8,10 @@ from functools import cache
 import pytest
 
 from companion.storage.taught import TAUGHT_FILE, Taught
-from tests.bombs import faults
-from tests.boxes import BOXES, printed, teach_box
-from tests.rounds import DISTURBANCES, random_round
-from tests.server import COMMAND
+from tests.support.bombs import faults
+from tests.support.boxes import BOXES, printed, teach_box
+from tests.support.rounds import DISTURBANCES, random_round
+from tests.support.server import COMMAND
 from vision.render.film import Look, save
 from vision.training import sheets
 

@@ -12,9 +12,9 @@ import pytest
 from companion.games.registry import GAMES
 from companion.storage.journal import JOURNAL_FILE
 from tests.accept.crowd import Screen
-from tests.kills import OPTIONS, stored
-from tests.server import Server
-from tests.years import journal_of
+from tests.support.kills import OPTIONS, stored
+from tests.support.server import Server
+from tests.support.years import journal_of
 
 pytestmark = pytest.mark.accept
 SEATED, STEADY, STORMING, STALLED = 5, 20, 20, 5
@@ -40,13 +40,16 @@ class Players:
 
     def move(self):
         """Returns when it was sent, unless a new game was due instead."""
-        if not (match := self.match) or match.game.is_over(match.state):
+        if not (match := self.match) or match.status.is_over:
             return self._start()
         game, state = match.game, match.state
-        move = game.random_move(state, self.rng)
-        cookie = next(cookie for seat, cookie in self.seats.items() if game.may_tap(state, move, seat))
+        move = game.bots.random_move(state, self.rng)
+        cookie = next(cookie for seat, cookie in self.seats.items() if game.controls.may_tap(state, move, seat))
         self.match, sent = match.play(move), time.perf_counter()
-        assert self.server.tap(cookie, "play", match=match.id, turn=game.turn(state), move=move.model_dump()) == 200
+        assert (
+            self.server.tap(cookie, "play", match=match.id, turn=game.rules.status(state).turn, move=move.model_dump())
+            == 200
+        )
         return sent
 
 
@@ -55,7 +58,7 @@ async def delays(players, screens, onlookers, count):
 
     async def settled():
         match, deadline = players.match, time.perf_counter() + 10
-        mark = f'data-match=\\"{match.id}\\" data-turn=\\"{match.game.turn(match.state)}\\"'.encode()
+        mark = f'data-match=\\"{match.id}\\" data-turn=\\"{match.status.turn}\\"'.encode()
         await asyncio.sleep(QUIET_S)
         while not (
             all(mark in screen.page[:200] for screen in screens)

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.accept.given import COMPANION, SHARED
-from tests.server import Server
+from tests.support.server import Server
 from vision.camera.sources import film
 
 pytestmark = pytest.mark.accept

@@ -1,11 +1,10 @@
 import pytest
 
-from companion.games.defuse.watch import watch
-from companion.games.explosiv.watch import watch as watch_round
-from tests import rounds
-from tests.bombs import DISTURBANCES, faults, random_bomb
-from tests.kills import survives_kills
-from tests.traces import trace
+from tests.support import rounds
+from tests.support.bombs import DISTURBANCES, faults, random_bomb
+from tests.support.kills import survives_kills
+from tests.support.traces import trace
+from tests.support.watching import watch_bomb, watch_round
 
 pytestmark = pytest.mark.accept
 
@@ -19,7 +18,9 @@ def test_two_hundred_kills_across_the_four_games_lose_no_acknowledged_move(tmp_p
 def test_a_hundred_disturbed_bombs_as_scene_traces():
     for seed in range(1000, 1100):
         players = random_bomb(seed, 1 + seed % 4, DISTURBANCES)
-        assert faults(players, list(watch(trace(players.film, seed * 31), players.level, players.code))) == [], seed
+        assert faults(players, list(watch_bomb(trace(players.film, seed * 31), players.level, players.code))) == [], (
+            seed
+        )
 
 
 def test_thirty_disturbed_rounds_as_scene_traces():

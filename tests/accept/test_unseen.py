@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from companion.storage.taught import Taught
-from tests.teaching import dutch_deck, teach_deck, tried
-from tests.throws import unseen_table
+from tests.support.teaching import dutch_deck, teach_deck, tried
+from tests.support.throws import unseen_table
 from vision.read.photos import read_photo
 from vision.render import marks
 from vision.render.dice import Thrown, draw_dice

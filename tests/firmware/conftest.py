@@ -2,7 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from hardware import firmware
+from hardware.prop import firmware
 from tests.firmware.nano import Nano
 from tests.firmware.rig import Cable, Rig
 

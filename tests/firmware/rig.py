@@ -6,9 +6,9 @@ from contextlib import suppress
 from random import Random
 
 from hardware.devices import STEP_S
-from hardware.lines import PropSettings
 from hardware.panel import Panel
-from hardware.prop import Prop
+from hardware.prop.lines import PropSettings
+from hardware.prop.prop import Prop
 
 
 class Cable:

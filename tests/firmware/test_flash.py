@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.firmware.nano import Nano
-from tests.server import COMMAND
+from tests.support.server import COMMAND
 
 BOOTLOADERS = Path("/usr/share/arduino/hardware/arduino/avr/bootloaders")
 BAUDS = {termios.B57600: 57600, termios.B115200: 115200}

@@ -4,12 +4,12 @@ import select
 
 import pytest
 
-from companion.serve import running
-from companion.service import Service
+from companion.app.assembly import running
+from companion.app.service import Service
 from companion.storage.settings import Settings
 from companion.storage.taught import Taught
 from hardware.panel import TUNES
-from tests.party import ANNA, KIOSK, Party
+from tests.support.party import ANNA, KIOSK, Party
 
 
 class Evening:

@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import pytest
 
-from hardware.lines import framed
 from hardware.panel import TUNES, Cue, Panel
+from hardware.prop.lines import framed
+from tests.support.places import ROOT
 
 PANEL = Panel("ready", 0.5, dial=0.5, digits="1:30", lamps=("green", "red"), button="lit", cue=Cue("exploded", 1))
 SHOWN = "ggggg.rrrrr." + "o" * 24 + "." * 24, "1:30", True
@@ -22,7 +22,7 @@ def test_the_conversation_is_as_documented(rig_with):
     rig = rig_with()
     rig.show(PANEL, 0.2)
     rig.press(0.04)
-    documented = (Path(__file__).parents[2] / "docs/protocol.md").read_text()
+    documented = (ROOT / "docs/build/protocol.md").read_text()
     assert re.findall(r"^prop +(\$\S.*\*\w{4})", documented, re.MULTILINE) == rig.to_host.decode().splitlines()
     assert re.findall(r"^host +(\$\S.*\*\w{4})", documented, re.MULTILINE) == rig.to_prop.decode().splitlines()
     assert rig.nano.last["baud"] == pytest.approx(57600, rel=0.01)

@@ -8,8 +8,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from hardware.lines import LAMPS, MOODS
 from hardware.panel import TUNES, Cue, Panel
+from hardware.prop.lines import LAMPS, MOODS
 
 BURNING = Panel("burning", fuse=0.5, dial=0.4, digits="7", lamps=("green", "white", "red"), button="lit")
 

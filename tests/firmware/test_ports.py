@@ -8,10 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from hardware import firmware, ports
-from hardware.lines import PropSettings, framed
 from hardware.panel import Panel
-from hardware.prop import Prop
+from hardware.prop import firmware, ports
+from hardware.prop.lines import PropSettings, framed
+from hardware.prop.prop import Prop
 from tests.firmware.rig import Cable
 
 CH340, MODEM = (0x1A86, 0x7523), (0x12D1, 0x1506)

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware.lines import Acknowledgement, Greeting, Listener, framed
+from hardware.prop.lines import Acknowledgement, Greeting, Listener, framed
 
 two_digits = st.integers(0, 99)
 junk = st.binary(max_size=90) | st.text("$*A BOM019\n", max_size=12).map(str.encode)

@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from hardware import ports
 from hardware.pi.places import FILES
+from hardware.prop import ports
 
 UNITS = sorted(file.name for file in FILES.glob("*.service"))
 

@@ -195,9 +195,10 @@ def test_a_bad_value_gets_one_line(pi, capsys, flag, value):
 def test_the_fingerprint_follows_the_program_and_not_its_caches(tmp_path, monkeypatch):
     monkeypatch.setattr(release, "CHECKOUT", tmp_path)
     (tmp_path / "pyproject.toml").write_text((CHECKOUT / "pyproject.toml").read_text())
+    (tmp_path / "constraints.txt").touch()
     (tmp_path / "web/__pycache__").mkdir(parents=True)
     seen = []
-    for name, text in ("web/a.css", "1"), ("web/__pycache__/a.pyc", "1"), ("README.md", "1"), ("web/a.css", "2"):
+    for name, text in ("web/a.css", "1"), ("web/__pycache__/a.pyc", "1"), ("README.md", "1"), ("constraints.txt", "2"):
         (tmp_path / name).write_text(text)
         seen.append(release.fingerprint())
     assert seen[0] == seen[1] == seen[2] != seen[3]

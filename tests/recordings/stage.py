@@ -6,9 +6,9 @@ from pathlib import Path
 
 import cv2
 
-from companion.recorder import Recorder
-from tests.bombs import Players
-from tests.party import BEN, KIOSK, Party
+from companion.tools.recorder import Recorder
+from tests.support.bombs import Players
+from tests.support.party import BEN, KIOSK, Party
 from vision.render.film import Look, frames
 from vision.track.tracker import Tracker
 

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.camera.photo_files import UnreadableError
+from errors import UnreadableError
 from vision.camera.sources import camera, film
 from vision.track.feed import Feed
 
@@ -57,7 +57,7 @@ def test_a_stream_is_read_and_its_password_is_never_repeated():
         stream = camera(f"http://me:hunter2@127.0.0.1:{server.server_port}/video")
         with closing(stream()) as frames:
             assert [frame.shape for frame in islice(frames, 2)] == [GREY.shape] * 2
-    with pytest.raises(UnreadableError, match=r"at 127\.0\.0\.1:\d+$"):
+    with pytest.raises(UnreadableError, match=r"^no picture from the stream$"):
         next(stream())
 
 

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.throws import laid_out, on_table, thrown
+from tests.support.throws import laid_out, on_table, thrown
 from vision.read.photos import read_photo
 from vision.render import art, marks
 from vision.render.dice import BODIES, Thrown, plain_make

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from vision.camera.photo_files import MOST_BYTES, UnreadableError, load_photo, photos_in
+from errors import UnreadableError
+from vision.camera.photo_files import MOST_BYTES, load_photo, photos_in
 from vision.read.photos import read_photo
 from vision.render.cloth import cloth
 from vision.render.layout import Card

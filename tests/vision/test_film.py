@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.bombs import HABITS, random_bomb
+from tests.support.bombs import HABITS, random_bomb
 from vision.render.film import Look, frames
 from vision.render.room import CONDITIONS, Room
 

@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.games.explosiv.printing import cards_pdf
-from companion.games.explosiv.setup import load_pile
+from companion.games.explosiv.camera.boxes import LESSONS, printed
+from companion.games.explosiv.extras.printing import cards_pdf
+from companion.games.explosiv.lobby import load_pile
 from companion.storage.taught import Taught
-from tests.boxes import BOXES, lesson_laid_out, teach_box
-from tests.teaching import photo
+from tests.support.boxes import BOXES, lesson_laid_out, teach_box
+from tests.support.teaching import photo
 from vision.pixels import Pyramid, resized
 from vision.read.corrections import NOTHING
 from vision.read.photos import read_photo
@@ -20,8 +21,8 @@ from vision.render import art
 from vision.render.film import Look
 from vision.render.layout import Card
 from vision.scene import SURE
-from vision.teach.boxes import CARDS_OF, EXPLOSIV, EXPLOSIV_PRINTED, own_prints
 from vision.teach.lessons import prints_shown
+from vision.track.request import Request
 
 LINES = ["3H 8D 6H 5D", "8H 2D 5H 6D AH", "7D 4H"]
 
@@ -32,7 +33,7 @@ def test_a_taught_box_is_read_in_overlapped_lines_after_a_restart(design, tmp_pa
         teach_box(taught, BOXES[design])
     with closing(Taught(tmp_path / "taught")) as taught:
         assert taught.memory.prints is None  # other games need not look for them
-        prints = taught.memory_for(EXPLOSIV).prints
+        prints = taught.memory_for(Request(lessons=tuple(LESSONS))).prints
     cards = [
         Card(name, complex(600 + 240 * line + 5 * place, 300 + 60 * place), 4 - 2 * place)
         for line, names in enumerate(LINES)
@@ -44,12 +45,14 @@ def test_a_taught_box_is_read_in_overlapped_lines_after_a_restart(design, tmp_pa
 
 
 def test_a_box_counts_once_it_is_all_taught_and_another_boxs_cards_are_not_named():
-    taught, (*lessons, last) = Taught(), CARDS_OF
+    taught, (*lessons, last) = Taught(), LESSONS
     teach_box(taught, BOXES["noir"], lessons)
-    assert taught.memory_for(EXPLOSIV).prints is None
+    assert taught.memory_for(Request(lessons=tuple(LESSONS))).prints is None
     teach_box(taught, BOXES["noir"], [last])
     for design, sure in ("noir", 8), ("banded", 0), ("full_bleed", 0):
-        found = taught.memory_for(EXPLOSIV).prints.find(Pyramid(lesson_laid_out("explosiv-D", BOXES[design])), 115)
+        found = taught.memory_for(Request(lessons=tuple(LESSONS))).prints.find(
+            Pyramid(lesson_laid_out("explosiv-D", BOXES[design])), 115
+        )
         assert sum(card.confidence >= SURE for card in found) == sure
 
 
@@ -80,5 +83,5 @@ def test_cards_cut_from_the_pdf_are_read_without_teaching(paper):
     for page, suit in enumerate("HSDC", 1):
         read = sorted(card.card for card in read_photo(laid_out(page, 8)).cards)
         assert read == sorted(rank + suit for rank in "A2345678")
-    found = [own_prints(EXPLOSIV_PRINTED).find(Pyramid(laid_out(*sheet)), 115) for sheet in ((5, 9), (7, 7))]
+    found = [printed().find(Pyramid(laid_out(*sheet)), 115) for sheet in ((5, 9), (7, 7))]
     assert sorted(int(card.card) for cards in found for card in cards) == list(load_pile(None))

@@ -1,15 +1,15 @@
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from companion.check import check
-from companion.records import InputError
 from companion.storage.taught import MOST_FROM_PLAY, Taught
-from tests.teaching import dutch_deck, suit_laid_out, teach_deck, tried
-from tests.throws import laid_out
+from companion.tools.data_check import check
+from errors import InputError
+from tests.support.places import FIXTURES
+from tests.support.teaching import dutch_deck, suit_laid_out, teach_deck, tried
+from tests.support.throws import laid_out
 from vision.read.corrections import NOTHING
 from vision.read.photos import read_photo
 from vision.render import marks, pips
@@ -21,7 +21,6 @@ from vision.teach.examples import PLAY
 from vision.teach.lessons import cards_shown, dice_shown
 
 COURTS = [rank + suit for rank in "JQK" for suit in SUITS]
-FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.server import COMMAND
+from tests.support.server import COMMAND
 from vision.camera.sources import film
 from vision.render.cloth import cloth
 from vision.render.layout import Card

@@ -2,14 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.web.room import outside
+from tests.support.room import outside
 
 
 def served(room, **options):
     room.serve()
     referee = room.table.service._table.referee
     for game in referee.games.values():
-        game.bot_pause_s = 0
+        game.bots.pause_s = 0
     return referee, room.open("/kiosk", **options), room.phone("Anna", **options)
 
 
@@ -49,7 +49,7 @@ def test_one_person_learns_on_the_first_bomb_and_reads_its_debrief(room):
 
 
 def test_an_edited_level_shows_its_win_rate_and_is_played(room, monkeypatch):
-    monkeypatch.setattr("companion.games.defuse.forecast.BATCHES", 1)
+    monkeypatch.setattr("companion.games.defuse.extras.forecast.BATCHES", 1)
     referee, kiosk, _ = served(room)
     kiosk.check(".levels [value='2']")
     kiosk.click("text=Own level")

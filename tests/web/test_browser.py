@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from companion.games.registry import GAMES
 from hardware.panel import TUNES
-from tests.bombs import worked_example
-from tests.web.room import KIOSKS, PINS, Projector, outside
+from tests.support.bombs import worked_example
+from tests.support.room import KIOSKS, PINS, Projector, outside
 from vision.render.film import Look, frames
 
 

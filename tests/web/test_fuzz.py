@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from companion.games.registry import GAMES
-from tests.web.fuzz import Fuzz
+from tests.support.fuzz import Fuzz
 
 SECRETIVE = "defuse", "bomb-busters"
 
@@ -37,5 +37,5 @@ def test_forty_thousand_random_requests_reach_every_route(tmp_path):
     runs = [Fuzz(tmp_path / f"{name}-{seed}", name, seed).run(1002) for name in GAMES for seed in range(10, 20)]
     reached = sum((fuzz.reached for fuzz in runs), Counter())
     print(sum(fuzz.compared for fuzz in runs), "compared with other secrets;", reached)
-    always_refused = {route.endpoint for route in runs[0].routes} - set(reached)
-    assert always_refused <= {"static", "doctor.shut_down", "camera.crop", "fuse.change", "fuse.picture", "fuse.shown"}
+    always_refused = {route.endpoint for route in runs[0].routes if "static" not in route.endpoint} - set(reached)
+    assert always_refused <= {"doctor.shut_down", "camera.crop", "fuse.change", "fuse.picture", "fuse.shown"}

@@ -5,19 +5,19 @@ import io
 import re
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 from random import Random
 
 import pytest
 
-from companion.export import as_text
 from companion.games.registry import GAMES
 from companion.storage.results import Choice
-from tests.companion.test_conformance import OPTIONS
-from tests.party import Party
-from tests.web.site import Site
-from tests.years import journal_of
-from web.render import LANGUAGES
+from companion.table.export import as_text
+from tests.companion.games.test_conformance import OPTIONS
+from tests.support.party import Party
+from tests.support.places import FIXTURES
+from tests.support.site import Site
+from tests.support.years import journal_of
+from web.rendering.renderer import LANGUAGES
 
 
 def bomb(site, cuts, number=1):
@@ -35,9 +35,9 @@ def played(site, name, options, rng):
     offer = site.service.view(None)["offers"][name]["options"]
     assert site.tap(site.kiosk, "start", game=name, options=offer | options).status_code == 200
     referee = site.party.table.referee
-    while not referee.match.game.is_over(referee.match.state):
+    while not referee.match.status.is_over:
         site.party.now += 1
-        referee.play(referee.match.game.random_move(referee.match.state, rng), "test")
+        referee.play(referee.match.game.bots.random_move(referee.match.state, rng), "test")
     site.tap(site.kiosk, "lobby")
     return referee.last
 
@@ -77,8 +77,8 @@ def test_an_undone_ending_leaves_the_history_and_a_marked_win_holds_no_record():
 
 
 def test_long_histories_come_in_pages_and_are_exported_whole(monkeypatch):
-    monkeypatch.setattr("companion.history.A_PAGE", 2)
-    monkeypatch.setattr("companion.history.A_FETCH", 2)
+    monkeypatch.setattr("companion.table.history.A_PAGE", 2)
+    monkeypatch.setattr("companion.table.history.A_FETCH", 2)
     site = Site()
     for _ in range(5):
         bomb(site, "DSHC")
@@ -152,7 +152,7 @@ def test_what_a_spreadsheet_would_change_is_marked_as_text():
 
 def test_the_finished_games_of_an_older_journal_enter_the_history(tmp_path):
     with closing(sqlite3.connect(tmp_path / "journal")) as db:
-        db.executescript((Path(__file__).parents[1] / "fixtures/journal-4-finished.sql").read_text())
+        db.executescript((FIXTURES / "journal-4-finished.sql").read_text())
     lines = Party(tmp_path / "journal").journal.results.lines(Choice(), None, 9)
     assert [(line["game"], [player["name"] for player in line["players"]]) for line in lines] == [
         ("bomb-busters", ["Anna", "Ben"]),

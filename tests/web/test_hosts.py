@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from tests.server import COMMAND, Server
-from tests.web.site import CODE, Site
+from tests.support.server import COMMAND, Server
+from tests.support.site import CODE, Site
 
-OPEN_TO_GUESTS = "static", "door.", "screens.", "history.", "defuse.", "camera.crop"
+OPEN_TO_GUESTS = "static", "join.", "screens.", "history.", "defuse.", "camera.crop"
 
 
 @pytest.fixture

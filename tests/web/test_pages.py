@@ -1,22 +1,21 @@
 import re
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
-from companion.doctor import words
+from companion.games.registry import GAMES
+from companion.tools.doctor import findings
 from hardware import walk
-from hardware.lines import PropSettings
 from hardware.pins import Pins
-from tests.web.site import CODE, Site
-from web.drawn import Drawn
-from web.guesses import MOST_WRONG, WITHIN_S
-from web.render import TRANSLATIONS, render
+from hardware.prop.lines import PropSettings
+from tests.support.pages import render, texts_in
+from tests.support.places import ROOT
+from tests.support.site import CODE, Site
+from web.access.rate_limit import MOST_WRONG, WITHIN_S
+from web.rendering.renderer import WEB
+from web.rendering.screen_cache import ScreenCache
 from web.server import MOST_STREAMS
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -96,7 +95,7 @@ def test_streams_are_capped_and_freed(site):
 
 
 def test_guessing_the_code_is_limited_by_link_and_by_cookie_and_shuts_nobody_else_out(site):
-    guesses, guesser, neighbour = site.app.config["GUESSES"], site.stranger(), site.stranger()
+    guesses, guesser, neighbour = site.app.config["RATE_LIMIT"], site.stranger(), site.stranger()
     guesses.now, neighbour.environ_base["REMOTE_ADDR"] = lambda: 0, "192.0.2.8"
     for number in range(MOST_WRONG // 2):
         assert guesser.get(f"/join?code=GUESS{number}").status_code == 403
@@ -119,7 +118,7 @@ def test_a_phone_with_an_old_cookie_does_not_lock_itself_out(site):
 
 
 def test_onlookers_share_one_drawing_but_never_that_of_a_phone_that_has_just_sat_down():
-    drawn, seat, draws = Drawn(), [1, None], []
+    drawn, seat, draws = ScreenCache(), [1, None], []
 
     def sitting_down():
         seat[:] = 2, "expert"
@@ -139,13 +138,13 @@ def test_the_language_is_the_cookies_then_the_settings_then_the_browsers(site):
 
 
 def test_german_has_every_text_and_no_other():
-    found = extract_from_dir(ROOT / "web/templates", [("**.html", "jinja2")], {"**.html": {"silent": "false"}})
     checks = walk.breadboard(Pins()) + walk.prop(PropSettings())
-    texts = {text for _, _, text, _, _ in found} | {text for c in checks for text in (c.part, c.ask, c.remedy)}
-    texts |= words.TEXTS
-    with (TRANSLATIONS / "de.po").open("rb") as file:
+    texts = texts_in(WEB) | {text for c in checks for text in (c.part, c.ask, c.remedy)}
+    texts |= findings.TEXTS
+    with (WEB / "de.po").open("rb") as file:
         catalog = read_po(file)
-    assert {message.id for message in catalog if message.id and message.string} == texts
+    of_games = {text for game in GAMES.values() for text in texts_in(game.pages)}
+    assert texts <= {message.id for message in catalog if message.id and message.string} <= texts | of_games
     assert list(catalog.check()) == []
 
 

@@ -7,15 +7,14 @@ from random import Random
 
 import pytest
 
-from companion.game import Notice
-from companion.games.bomb_busters import dealt
-from companion.games.bomb_busters import moves as busters
-from companion.games.bomb_busters.debrief import debrief
-from companion.games.explosiv.moves import Name
-from tests.bomb_busters.team import begun, peeking, play_on
-from tests.companion.test_conformance import EXTRAS
-from tests.party import ANNA, KIOSK, Party
-from web.render import render
+from companion.core.camera import Notice
+from companion.games.bomb_busters.bots.debrief import debrief
+from companion.games.bomb_busters.rules import dealt
+from companion.games.bomb_busters.rules import moves as busters
+from companion.games.explosiv.rules.moves import Name
+from tests.support.bomb_busters.team import begun, peeking, play_on
+from tests.support.pages import EXTRAS, render
+from tests.support.party import ANNA, KIOSK, Party
 
 
 def screen(party, phone=KIOSK):
@@ -53,7 +52,7 @@ def test_an_illegal_last_card_is_called():
     party, rng = explosiv(["Anna", "Ben"]), Random(1)
     referee = party.table.referee
     for _ in range(15):
-        referee.play(referee.match.game.random_move(party.bomb, rng), "test")
+        referee.play(referee.match.game.bots.random_move(party.bomb, rng), "test")
     board = party.bomb
     (card,) = board.hand(board.suit)
     line = next(n for n, line in enumerate(board.lines, 1) if line.cards and line.cards[-1][-1] == board.suit)
@@ -66,7 +65,7 @@ def test_a_tapped_deal_takes_only_what_the_pile_still_has():
     assert party.try_move(KIOSK, "deal", explosives=[8, 8, 8]) == "not_in_the_pile"
     party.move(KIOSK, "deal", explosives=[8, 8, 1])
     while party.bomb.in_round:
-        party.table.referee.play(party.table.referee.match.game.random_move(party.bomb, Random(1)), "test")
+        party.table.referee.play(party.table.referee.match.game.bots.random_move(party.bomb, Random(1)), "test")
     assert party.try_move(KIOSK, "deal", explosives=[8, 2, 3]) == "not_in_the_pile"
     party.move(KIOSK, "deal", explosives=[8, 2, 3], stands=True)
 
@@ -78,7 +77,7 @@ def test_the_hint_about_an_odd_yellow_wire_leaves_the_news_and_the_turn():
     referee, rng = party.table.referee, Random(1)
     referee.last = replace(referee.last, state=replace(party.bomb, cut=("yellow", "yellow")))
     while not party.bomb.misses:
-        if "miss" in (move := referee.match.game.random_move(party.bomb, rng)).type:
+        if "miss" in (move := referee.match.game.bots.random_move(party.bomb, rng)).type:
             referee.play(move, "test")
     assert all(part in prompt(party) for part in ("odd yellow wire", "Anna", "Ben"))
 
@@ -118,7 +117,7 @@ def test_the_debrief_tells_of_each_piece_of_equipment(card):
             break
     referee = party.table.referee
     while card not in party.bomb.spent:
-        moves = (referee.match.game.random_move(party.bomb, rng) for _ in range(300 * party.bomb.is_ready(card)))
+        moves = (referee.match.game.bots.random_move(party.bomb, rng) for _ in range(300 * party.bomb.is_ready(card)))
         use = next((move for move in moves if isinstance(move, busters.Use) and move.card == card), None)
         referee.play(use or peeking(party.bomb, rng, 0.1), "test")
     (line, *_), *_ = (

@@ -6,7 +6,7 @@ from itertools import count
 
 from playwright.sync_api import expect
 
-from tests.bombs import Players
+from tests.support.bombs import Players
 from tests.web.test_browser import build
 from vision.render.film import Look, frames
 from vision.render.room import Room

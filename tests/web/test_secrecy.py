@@ -3,10 +3,10 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.games.defuse.rules import LAYS, SUITS
-from tests.bombs import Players
-from tests.traces import trace
-from tests.web.site import Site
+from companion.games.defuse.rules.rulebook import LAYS, SUITS
+from tests.support.bombs import Players
+from tests.support.site import Site
+from tests.support.traces import trace
 
 VARIANTS = "sand_timer", "safety_pin", "silent_defusers", "hard_mode"
 PATHS = "/kiosk", "/phone", "/camera/outlines", "/camera/picture.jpg"
@@ -47,7 +47,7 @@ def gives_away(bombs):
 @settings(max_examples=5)
 @given(st.randoms(use_true_random=True), st.integers(1, 4), st.sets(st.sampled_from(VARIANTS)))
 def test_pages_streams_refusals_lamps_and_sounds(monkeypatch, rng, number, variants):
-    monkeypatch.setattr("web.screens.HEARTBEAT_S", 0)
+    monkeypatch.setattr("web.pages.screens.HEARTBEAT_S", 0)
     deck, wires = SUITS * (1 if number == 1 else 2), (4, 5, 6, 8)[number - 1]
     code = rng.sample(deck, len(deck))
     shared = rng.randrange(wires - 1)
@@ -68,14 +68,14 @@ def test_pages_streams_refusals_lamps_and_sounds(monkeypatch, rng, number, varia
 
 
 def test_the_comparison_notices_a_leak(monkeypatch):
-    monkeypatch.setattr("web.screens.HEARTBEAT_S", 0)
-    monkeypatch.setattr("companion.seats.Evening.seat_of", lambda *_: 1)
+    monkeypatch.setattr("web.pages.screens.HEARTBEAT_S", 0)
+    monkeypatch.setattr("companion.table.seats.Evening.seat_of", lambda *_: 1)
     first, second = (Public(Site().build(code)).bytes() for code in ("DSHC", "DSCH"))
     assert first != second
 
 
 def test_a_peeked_code_card_and_a_false_king_under_the_camera_change_no_public_byte(monkeypatch):
-    monkeypatch.setattr("web.screens.HEARTBEAT_S", 0)
+    monkeypatch.setattr("web.pages.screens.HEARTBEAT_S", 0)
     histories = []
     for code in "DSHC", "DCHS":
         site, players = Site().build(code), Players(code, ["4H", "7S", "9D", "JC", "3S", "5C", "8H", "QD"], ["6D"], 1)

@@ -8,11 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.storage.taught import Taught
-from companion.teacher import Teacher
-from companion.views import camera_view
-from tests.teaching import dutch_deck, suit_laid_out
-from tests.web.room import KIOSKS, outside
-from tests.web.site import Site
+from companion.table.views import camera_view
+from companion.tools.teacher import Teacher
+from tests.support.room import KIOSKS, outside
+from tests.support.site import Site
+from tests.support.teaching import dutch_deck, suit_laid_out
 from vision.scene import Die, Motion, Piece, Scene, Trouble
 
 QUEEN = Piece(400 + 300j, 1j, 110, 156, True, (("QH", 1.0),))

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games.registry import GAMES
-from tests.bomb_busters.team import peeking
-from tests.companion.test_conformance import OPTIONS
-from tests.web.room import outside
+from tests.companion.games.test_conformance import OPTIONS
+from tests.support.bomb_busters.team import peeking
+from tests.support.room import outside
 from tests.web.test_browser import build
 
 # Opens the sheet of the first button of a new kind, and says where that button is.
@@ -56,7 +56,7 @@ def start(room, name, **options):
 
 
 def play(room, move):
-    room.table.service._change(lambda: room.table.service._table.referee.play(move, "test"))
+    room.table.service.queue.change(lambda: room.table.service._table.referee.play(move, "test"))
 
 
 class Fumbler:
@@ -116,14 +116,14 @@ def test_a_double_tap_on_any_button_counts_once(room, name, options, page):
     fumbler = Fumbler(room, anna if page == "phone" else room.open("/kiosk"))
     fumbler.tried += ["sit undefined", "ask_to_host undefined"]  # which would take the screen away from the game
     referee = room.table.service._table.referee
-    referee.games[name].bot_pause_s = 1e9
+    referee.games[name].bots.pause_s = 1e9
     for moves in 0, 1, 3, 12, 1000:
         while True:
             if not referee.match or (not referee.is_under_way and moves < 1000):
                 referee.match and tap(room, "lobby")
                 start(room, name, **options)
             while referee.is_under_way and len(referee.match.steps) <= moves:
-                play(room, referee.match.game.random_move(referee.match.state, rng))
+                play(room, referee.match.game.bots.random_move(referee.match.state, rng))
             if not fumbler.tap_the_next_button():
                 break
     assert {"rematch undefined", "lobby undefined", "menu"} < set(fumbler.tried)

@@ -1,11 +1,12 @@
 from playwright.sync_api import expect
 
 from companion.storage.taught import Taught
-from companion.teacher import Teacher
-from tests.teaching import dutch_deck, suit_laid_out
-from tests.throws import laid_out
-from tests.web.room import Projector
-from tests.web.site import Site
+from companion.tools.teacher import Teacher
+from tests.support.refusals import refused
+from tests.support.room import Projector
+from tests.support.site import Site
+from tests.support.teaching import dutch_deck, suit_laid_out
+from tests.support.throws import laid_out
 from vision.render.dice import plain_make
 from vision.scene import RANKS, SUITS, Piece, Scene
 
@@ -55,7 +56,7 @@ def test_a_second_tap_does_not_store_the_spades_as_hearts():
     frame = suit_laid_out("S", dutch_deck)
     scene = Scene(0, frame.shape[1::-1], (Piece(9j, 1j, 110, 156, True, id=1),))
     teacher = Teacher(Taught(), lambda: (frame, scene))
-    assert [teacher.learn(lesson) for lesson in "SH"] == [None, "same_pieces"]
+    assert [refused(teacher.learn, lesson) for lesson in "SH"] == [None, "same_pieces"]
 
 
 def test_the_simulated_camera_is_called_that_on_every_page(room):

@@ -6,7 +6,7 @@ from typing import cast
 
 import cv2
 
-from vision.camera.photo_files import UnreadableError
+from errors import UnreadableError
 from vision.pixels import resized
 from vision.scene import Array
 
@@ -23,7 +23,8 @@ class FilmWriter:
             path.touch(exist_ok=False)
         except OSError as error:
             raise UnreadableError(f"cannot write {path}: {error.strerror}") from None
-        self._path, self._fps = path, fps
+        self._path = path
+        self._fps = fps
         self._writer: cv2.VideoWriter | None = None
 
     def write(self, frame: Array) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from errors import UnreadableError
 from vision.pixels import scaled
 from vision.scene import Array
 
@@ -17,10 +18,6 @@ MOST_BYTES = 200_000_000
 FORMATS = "JPEG", "PNG", "WEBP", "HEIF"
 SUFFIXES = ".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif"
 BACKDROP = 70, 90, 70  # behind what is transparent: neither a card's white nor its black
-
-
-class UnreadableError(Exception):
-    """A photo, film or camera that gives no picture. The message says which, and why."""
 
 
 def photos_in(paths: Iterable[Path]) -> list[Path]:
@@ -44,7 +41,8 @@ def _in_colour(photo: Image.Image) -> Image.Image:
         photo = Image.fromarray((grey >> max(0, int(grey.max()).bit_length() - 8)).astype(np.uint8))
     if not photo.has_transparency_data:
         return photo if photo.mode == "RGB" else photo.convert("RGB")
-    see_through, backed = photo.convert("RGBA"), Image.new("RGB", photo.size, BACKDROP)
+    see_through = photo.convert("RGBA")
+    backed = Image.new("RGB", photo.size, BACKDROP)
     backed.paste(see_through, mask=see_through)
     return backed
 
@@ -54,7 +52,8 @@ def _upright_and_reduced(photo: Image.Image) -> Image.Image:
     factor = max(photo.size) // LONGEST_SIDE
     if factor > 1:
         photo.load()  # a PNG may have its orientation at the end
-        exif, size = photo.getexif(), (photo.width // factor or 1, photo.height // factor or 1)
+        exif = photo.getexif()
+        size = (photo.width // factor or 1, photo.height // factor or 1)
         is_plain = photo.mode in ("RGB", "L") and not photo.has_transparency_data
         photo = photo.reduce(factor) if is_plain else photo.resize(size, Image.Resampling.NEAREST)
         photo.info["exif"] = exif.tobytes()

@@ -16,7 +16,8 @@ from urllib.parse import urlsplit
 import cv2
 import numpy as np
 
-from vision.camera.photo_files import MOST_PIXELS, UnreadableError
+from errors import UnreadableError
+from vision.camera.photo_files import MOST_PIXELS
 from vision.scene import Array
 
 # OpenCV and FFmpeg print their own complaints, beside the one clear message that we give.

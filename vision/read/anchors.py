@@ -25,7 +25,8 @@ def _index(rank: str, suit: str) -> Named:
 
 
 def _tile(name: str) -> Named:
-    table, design = art.blank(128, 128, (70, 110, 140)), tiles.Design()
+    table = art.blank(128, 128, (70, 110, 140))
+    design = tiles.Design()
     sprite = tiles.named(design, name) if name != "none" else tiles.back(design)
     lay(table, sprite, placing(centre_of(sprite), (64, 64), 0, 0.5))
     return {"piece": name}, nets.tile_crop(table, 64 + 64j, 32j)
@@ -37,7 +38,8 @@ def crops(net: str) -> list[Named]:
         return [_index(rank, suit) for rank, suit in product(RANKS, SUITS)]
     if net == "tile_reader":
         return [_tile(name) for name in (*TILES, *TOKENS, "none")]
-    rng, named = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    named = []
     styles: list[Callable[[int], Array]] = [marks.pips, marks.numeral, marks.pips, marks.segments, marks.pips]
     for (value, colour), mark in zip(product(range(1, 7), BODIES), cycle(styles), strict=False):
         table = art.blank(64, 64, rng.uniform(60, 190, 3).tolist())

@@ -42,7 +42,8 @@ def _anchored(index: Index, outlines: list[Piece]) -> Index:
 
 def _unmasked(back: Piece, indices: list[Index]) -> Piece:
     """A court card's picture can pass for a back, but a back has no index."""
-    face, near = replace(back, face_up=True), (index for index in indices if abs(index.at - back.at) < back.length)
+    face = replace(back, face_up=True)
+    near = (index for index in indices if abs(index.at - back.at) < back.length)
     return face if sum(index.chance >= SURE and is_in_corner(index, face) for index in near) > 1 else back
 
 
@@ -78,7 +79,8 @@ def _grouped(indices: list[Index]) -> list[Corners]:
         else:
             groups.append([index])
     # On a deck with four indices, a corner can mistake which side of it the card is on, or be outvoted later.
-    named, triples = Counter(corners[0].likeliest for corners in groups), any(len(corners) == 3 for corners in groups)
+    named = Counter(corners[0].likeliest for corners in groups)
+    triples = any(len(corners) == 3 for corners in groups)
     for lone in [c for c in reversed(groups) if len(c) == 1 and (triples or named[c[0].likeliest] > 1)]:
         tries = [(_mirrored(lone[0]), c) for c in groups if c is not lone and c[0].likeliest == lone[0].likeliest]
         tries += [(lone[0], c) for c in groups if len(c) == 3]
@@ -96,7 +98,8 @@ def _card(corners: Corners) -> Piece:
     axis = sum(index.step if (index.step / corners[0].step).real > 0 else -index.step for index in corners)
     width = sum(map(_reach, corners)) / len(corners) / REACH
     at = sum(index.centre for index in corners) / len(corners)
-    glimpses, marks = tuple(index.glimpse for index in corners), tuple(index.at for index in corners)
+    glimpses = tuple(index.glimpse for index in corners)
+    marks = tuple(index.at for index in corners)
     card = Piece(at, complex(axis / abs(axis)), width, width * ASPECT, True, readings)
     return replace(card, glimpses=glimpses, marks=marks, guesses=tuple((i.at, i.step, i.found) for i in corners))
 
@@ -120,7 +123,8 @@ def _believable(groups: list[Corners], width: float | None) -> list[Piece]:
 def assemble(indices: list[Index], outlines: list[Piece], width: float | None = None) -> list[Piece]:
     """`width` is a card's, if that is known."""
     outlines = [outline if outline.face_up else _unmasked(outline, indices) for outline in outlines]
-    cards, rest = _believable(_grouped([_anchored(index, outlines) for index in indices]), width), []
+    cards = _believable(_grouped([_anchored(index, outlines) for index in indices]), width)
+    rest = []
     for outline in outlines:
         near = [place for place, card in enumerate(cards) if abs(card.at - outline.at) < 0.45 * outline.width]
         if not near or not outline.face_up:

@@ -84,7 +84,8 @@ def _weights(trait: str, examples: Sequence[Example], plain: int, scores: Array,
 def _fitted(net: str, taught: Sequence[Example]) -> Fit:
     traits = sorted({example.trait for example in taught})
     plain = [Example(trait, names[trait], crop) for trait in traits for names, crop in anchors.crops(net)]
-    examples, rng = [*plain, *taught], np.random.default_rng(0)
+    examples = [*plain, *taught]
+    rng = np.random.default_rng(0)
     glimpses = {example.glimpse.tobytes(): example.glimpse for example in examples}
     views = (np.stack([_view(rng, glimpse, number) for number in range(VIEWS)]) for glimpse in glimpses.values())
     *scores, features = np.split(np.vstack([nets.run(net, each) for each in views]), PARTS[net], 1)
@@ -94,7 +95,8 @@ def _fitted(net: str, taught: Sequence[Example]) -> Fit:
     first_rows = {key: number * VIEWS for number, key in enumerate(glimpses)}
     weights = {}
     for trait in traits:
-        own, part = [example for example in examples if example.trait == trait], scores[TRAITS[trait][1]]
+        own = [example for example in examples if example.trait == trait]
+        part = scores[TRAITS[trait][1]]
         rows = [first_rows[example.glimpse.tobytes()] + view for example in own for view in range(VIEWS)]
         weights[trait] = np.zeros_like(part)
         solved = _weights(trait, own, len(anchors.crops(net)), part[rows], likeness[np.ix_(rows, rows)])

@@ -35,8 +35,10 @@ class Look:
 
     @cached_property
     def die(self) -> Die:
-        values, colours = nets.softmax(self.values, 0), nets.softmax(BOLDNESS * self.colours, 0)
-        value, colour = int(values.argmax()), int(colours.argmax())
+        values = nets.softmax(self.values, 0)
+        colours = nets.softmax(BOLDNESS * self.colours, 0)
+        value = int(values.argmax())
+        colour = int(colours.argmax())
         confidence = round(float(self.chance * values[value] * colours[colour]), 4)
         chances = np.outer(colours, values)
         return Die(
@@ -70,8 +72,11 @@ def look_at(picture: Pyramid, guesses: list[Guess], memory: Memory = NOTHING) ->
         return []
     crops = [nets.die_crop(*picture.close_up(at, edge, nets.DIE_EDGE)) for at, edge, _ in guesses]
     values, colours, places, features = np.split(nets.run("die_reader", np.stack(crops)), nets.DIE_PARTS, 1)
-    values, colours = memory.chances("value", values, features), memory.chances("colour", colours, features)
-    nones, values, colours = values[:, -1].tolist(), np.log(values[:, :-1] + 1e-9), np.log(colours + 1e-9) + USUAL
+    values = memory.chances("value", values, features)
+    colours = memory.chances("colour", colours, features)
+    nones = values[:, -1].tolist()
+    values = np.log(values[:, :-1] + 1e-9)
+    colours = np.log(colours + 1e-9) + USUAL
     looks = []
     for i, ((at, edge, spotted), (x, y, log_size, cos, sin)) in enumerate(zip(guesses, places.tolist(), strict=True)):
         turn = cmath.exp(complex(log_size, cmath.phase(complex(cos, sin)) / 4))
@@ -102,7 +107,8 @@ def guess_dice(picture: Pyramid, zooms: list[float]) -> list[Guess]:
 
 def distinct(looks: list[Look]) -> list[Look]:
     looks = sorted(looks, key=lambda look: -look.evidence)
-    places, sizes = np.array([look.at for look in looks]), np.array([abs(look.edge) for look in looks])
+    places = np.array([look.at for look in looks])
+    sizes = np.array([abs(look.edge) for look in looks])
     return [looks[i] for i in first_of_each(places, 0.7 * sizes)]
 
 
@@ -112,7 +118,8 @@ def reconsidered(picture: Pyramid, look: Look, memory: Memory) -> Look:
         return look
     looks = look_at(picture, [(look.at, look.edge * 1j**quarter, look.spotted) for quarter in range(4)], memory)
     evidence = fmean(x.evidence for x in (look, *looks))
-    values, colours = np.mean([x.values for x in (look, *looks)], 0), np.mean([x.colours for x in (look, *looks)], 0)
+    values = np.mean([x.values for x in (look, *looks)], 0)
+    colours = np.mean([x.colours for x in (look, *looks)], 0)
     return replace(looks[0], evidence=evidence, values=values, colours=colours)
 
 

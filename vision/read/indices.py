@@ -39,7 +39,8 @@ def read_indices(picture: Pyramid, guesses: list[Guess], memory: Memory = NOTHIN
         return []
     crops = [nets.crop(*picture.close_up(at, step, nets.STEP_UNIT)) for at, step, _ in guesses]
     labels, suits, places, features = np.split(nets.run("reader", np.stack(crops)), nets.READER_PARTS, 1)
-    labels, suits = memory.chances("rank", labels, features), memory.chances("suit", suits, features)
+    labels = memory.chances("rank", labels, features)
+    suits = memory.chances("suit", suits, features)
     odds = np.hstack([(labels[:, :-2, None] * suits[:, None]).reshape(len(crops), -1), labels[:, -2:-1]])
     evidence = np.hstack([odds, labels[:, -1:]]).astype(float) + SPARE
     indices = []
@@ -79,5 +80,6 @@ def read_twice(picture: Pyramid, guesses: list[Guess], memory: Memory) -> list[I
 
 def distinct(indices: list[Index]) -> list[Index]:
     likely = sorted((index for index in indices if index.odds.sum() > 0.1), key=lambda i: -i.chance * i.found)
-    places, sizes = np.array([index.at for index in likely]), np.array([abs(index.step) for index in likely])
+    places = np.array([index.at for index in likely])
+    sizes = np.array([abs(index.step) for index in likely])
     return [likely[i] for i in first_of_each(places, 0.6 * sizes)]

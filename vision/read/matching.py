@@ -66,14 +66,17 @@ class Part:
 
     def __init__(self, pictures: Sequence[Array], rows: int) -> None:
         parts = [np.ascontiguousarray(picture[RIM:rows, RIM:-RIM]) for picture in pictures]
-        self._length, self._size = len(pictures[0]), parts[0].shape[1::-1]
-        self._greys, self._traits = list(map(grey, parts)), np.stack(list(map(_traits, parts)))
+        self._length = len(pictures[0])
+        self._size = parts[0].shape[1::-1]
+        self._greys = list(map(grey, parts))
+        self._traits = np.stack(list(map(_traits, parts)))
         self._cores = unit(self._traits[:, SLACK:-SLACK:2, SLACK:-SLACK:2])
 
     def patch(self, picture: Pyramid, card: Piece) -> Array:
         """Those rows of a card in the picture, with a margin."""
         width, rows = (side + 2 * MARGIN for side in self._size)
-        middle, zoom = card.point(0, (RIM + self._size[1] / 2) / self._length - 0.5), card.width / WIDTH
+        middle = card.point(0, (RIM + self._size[1] / 2) / self._length - 0.5)
+        zoom = card.width / WIDTH
         return cut(picture, replace(card, at=middle, width=width * zoom, length=rows * zoom), width, rows)
 
     def likeliest(self, patch: Array) -> list[int]:
@@ -97,14 +100,18 @@ class Part:
         seen = _traits(cv2.warpAffine(patch, warp, self._size, flags=INWARDS, borderMode=cv2.BORDER_REPLICATE))
         known = self._traits[number]
         core = np.s_[SLACK:-SLACK, SLACK:-SLACK]  # a stroke along the edge is in or out by chance
-        seen, known = seen[core], known[core]
+        seen = seen[core]
+        known = known[core]
         differences = cv2.blur(np.square(seen * (known.std() / (seen.std() + 1e-6)) - known).sum(2), (5, 5))
         flaws = differences / (np.ptp(known) + 1e-6) ** 2
         # Blur alone makes flaws in a bold drawing, which must not drown those in a faint numeral.
         boldness = cv2.blur(np.square(seen).sum(2), (7, 7))
-        flaw, flaws = float(np.sqrt(flaws.max())), flaws * 2 / (1 + boldness / (boldness.mean() + 1e-9))
+        flaw = float(np.sqrt(flaws.max()))
+        flaws = flaws * 2 / (1 + boldness / (boldness.mean() + 1e-9))
 
-        middle, to_card = complex(*self._size) / 2, complex(WIDTH, self._length) / 2 - RIM * (1 + 1j)
+        middle = complex(*self._size) / 2
+        to_card = complex(WIDTH, self._length) / 2 - RIM * (1 + 1j)
         shift = corner + across * middle.real + along * middle.imag - MARGIN * (1 + 1j) + (to_card - middle) * turn
-        at, width = card.at + (shift - to_card) * card.axis * -1j * card.width / WIDTH, card.width * abs(turn)
+        at = card.at + (shift - to_card) * card.axis * -1j * card.width / WIDTH
+        width = card.width * abs(turn)
         return Fit(Piece(at, card.axis * turn / abs(turn), width, width * self._length / WIDTH, True), fit, flaw, flaws)

@@ -148,7 +148,8 @@ def proposals(image: Array, least: float) -> list[Guess]:
     rows, columns = np.nonzero(peaks)
     score, x, y, across, down = found[:, rows, columns].astype(float)
     middles = (columns + 0.5 + x + (rows + 0.5 + y) * 1j) * FINDER_STRIDE
-    steps, chances = (across + down * 1j) * STEP_UNIT, 1 / (1 + np.exp(-score))
+    steps = (across + down * 1j) * STEP_UNIT
+    chances = 1 / (1 + np.exp(-score))
     return list(zip(middles.tolist(), steps.tolist(), chances.tolist(), strict=True))
 
 

@@ -55,7 +55,8 @@ def _cards(found: Array, surface: Array, face_up: bool, zoom: float) -> dict[Pie
     shares = areas * nets.OUTLINER_STRIDE**2 / sizes.prod(0)
     to_edge = np.minimum(means[:2], np.array([[width], [height]]) * nets.OUTLINER_STRIDE - means[:2]).min(0)
     in_picture = (0.5 + to_edge / sizes[0]).clip(0.4, 1)
-    centres, axes = (means[0] + means[1] * 1j) / zoom, np.exp(0.5j * np.arctan2(means[3], means[2]))
+    centres = (means[0] + means[1] * 1j) / zoom
+    axes = np.exp(0.5j * np.arctan2(means[3], means[2]))
     pieces: dict[Piece, float] = {}
     for i in np.flatnonzero(shares > LEAST_SHOWN * in_picture)[::-1]:
         at = complex(centres[i])

@@ -47,7 +47,8 @@ def is_in_scale(die: Die, cards: list[Piece]) -> bool:
 
 def read_photo(image: Array, memory: Memory = NOTHING) -> Reading:
     """Nothing is known about the pieces' size, so every zoom is searched."""
-    picture, largest = Pyramid(image), largest_zoom(image)
+    picture = Pyramid(image)
+    largest = largest_zoom(image)
     size = image.shape[1], image.shape[0]
     indices = find_indices(picture, zooms_from(image, largest), memory)
     dice = find_dice(picture, zooms_from(image, largest / 2**0.5), memory)

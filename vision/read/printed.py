@@ -54,10 +54,12 @@ class Prints:
         places, spans, looks = zip(*map(keypoints, pictures), strict=True)
         self._numbers = np.repeat(np.arange(len(pictures)) * 2, list(map(len, places)))
         self._to_middle = complex(WIDTH - 1, self._length - 1) / 2 - np.concatenate(places)
-        self._spans, self._looks = np.concatenate(spans), np.concatenate(looks)
+        self._spans = np.concatenate(spans)
+        self._looks = np.concatenate(looks)
 
     def _read(self, picture: Pyramid, part: Part, guess: Piece, number: int | None) -> Match | None:
-        guess, whole = replace(guess, length=guess.width * self._length / WIDTH), part is self._whole
+        guess = replace(guess, length=guess.width * self._length / WIDTH)
+        whole = part is self._whole
         patch = part.patch(picture, guess)
 
         def starts() -> Iterator[int]:
@@ -70,7 +72,8 @@ class Prints:
         fitting = (part.compare(patch, guess, start) for start in starts())
         if not (first := next((fit for fit in fitting if fit and fit.fit >= LEAST_FIT - 0.15), None)):
             return None
-        patch, rivals = part.patch(picture, first.card), dict[str, int]()
+        patch = part.patch(picture, first.card)
+        rivals = dict[str, int]()
         for rival in part.likeliest(patch):
             rivals.setdefault(self._names[rival], rival)
         tries = ((name, part.compare(patch, first.card, n)) for name, n in islice(rivals.items(), RIVALS))
@@ -106,18 +109,21 @@ class Prints:
             return
         likeness = looks @ self._looks.T
         known = likeness.argmax(1)
-        alike, turns = likeness.max(1), spans / self._spans[known]
+        alike = likeness.max(1)
+        turns = spans / self._spans[known]
         middles = places + turns * self._to_middle[known]
         usable = np.flatnonzero((alike > 0.85) & (abs(np.log(abs(turns))) < np.log(sizes)))
         near = abs(middles[usable, None] - middles[usable]) < WIDTH / 6
         near &= abs((turns[usable, None] / turns[usable]) ** 2 - 1) < 0.6
         told = np.zeros(len(usable), int)
         for i in np.argsort(-(near @ (alike[usable] - 0.8))):
-            agreeing, point = usable[near[i]], usable[i]
+            agreeing = usable[near[i]]
+            point = usable[i]
             if told[i] < SPEAKERS and open_(places[point] / zoom):
                 told += near[i]
                 turn = (turns[agreeing] * np.sign((turns[agreeing] / turns[point]).real)).mean()
-                at, size = (places[point] + turn * self._to_middle[known[point]]) / zoom, abs(turn) * width
+                at = (places[point] + turn * self._to_middle[known[point]]) / zoom
+                size = abs(turn) * width
                 yield Piece(complex(at), complex(turn * 1j / abs(turn)), size, size, True), self._numbers[known[point]]
 
     def at(self, picture: Pyramid, places: Sequence[Piece]) -> list[Piece]:

@@ -20,7 +20,8 @@ def _strangeness(image: Array) -> Array:
     y, x = np.mgrid[-1 : 1 : image.shape[0] * 1j, -1 : 1 : image.shape[1] * 1j].astype(np.float32)
     terms = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], -1)
     levels = np.log(cv2.GaussianBlur(image, (0, 0), 1) + np.float32(30))
-    dots, at = levels[::6, ::6].reshape(-1, 3), terms[::6, ::6].reshape(-1, 6)
+    dots = levels[::6, ::6].reshape(-1, 3)
+    at = terms[::6, ::6].reshape(-1, 6)
     table = np.maximum(abs(at[:, 1]), abs(at[:, 2])) > 0.7
     for _ in range(3):
         light = np.linalg.lstsq(at[table], dots[table], rcond=None)[0]
@@ -48,7 +49,8 @@ def _of_a_size(cards: list[Piece]) -> tuple[list[Piece], float]:
     """Those that are, and how nearly."""
     if not cards:
         return [], 0
-    width, length = median(card.width for card in cards), median(card.length for card in cards)
+    width = median(card.width for card in cards)
+    length = median(card.length for card in cards)
     misfits = {card: abs(card.width / width - 1) + abs(card.length / length - 1) for card in cards}
     alike = [card for card in cards if misfits[card] < 0.25]
     return alike, -sum(misfits[card] for card in alike)

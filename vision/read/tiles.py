@@ -29,12 +29,14 @@ class Look:
     def chance(self) -> float:
         """That it is a piece at all, by both nets."""
         none = float(self.chances[-1])
-        yes, no = self.found * (1 - none), (1 - self.found) * none
+        yes = self.found * (1 - none)
+        no = (1 - self.found) * none
         return yes / (yes + no + 1e-9)
 
     @property
     def piece(self) -> Piece:
-        best, width = np.argsort(-self.chances[:-1])[:2], abs(self.down)
+        best = np.argsort(-self.chances[:-1])[:2]
+        width = abs(self.down)
         chances = self.chance * self.chances / (self.chances[:-1].sum() + 1e-9)
         readings = tuple((nets.TILE_LABELS[i], round(float(chances[i]), 4)) for i in best)
         length = width * (TILE_LENGTH if readings[0][0] in TILES else TOKEN_LENGTH)
@@ -48,7 +50,8 @@ def _look_at(picture: Pyramid, guesses: list[Guess], memory: Memory) -> list[Loo
         return []
     crops = [nets.tile_crop(*picture.close_up(at, down, 0.8 * nets.TILE_WIDTH)) for at, down, _ in guesses]
     labels, places, features = np.split(nets.run("tile_reader", np.stack(crops)), nets.TILE_PARTS, 1)
-    chances, looks = memory.chances("piece", labels, features), []
+    chances = memory.chances("piece", labels, features)
+    looks = []
     for i, ((at, down, found), (x, y, log_size, cos, sin)) in enumerate(zip(guesses, places.tolist(), strict=True)):
         turn = cmath.exp(complex(log_size, cmath.phase(complex(cos, sin)) / 2))
         looks.append(Look(at + down * complex(x, y), down * turn, found, chances[i], crops[i]))
@@ -57,7 +60,8 @@ def _look_at(picture: Pyramid, guesses: list[Guess], memory: Memory) -> list[Loo
 
 def _distinct(looks: list[Look]) -> list[Look]:
     looks = sorted(looks, key=lambda look: -look.found - look.chance)
-    places, widths = np.array([look.at for look in looks]), np.array([abs(look.down) for look in looks])
+    places = np.array([look.at for look in looks])
+    widths = np.array([abs(look.down) for look in looks])
     return [looks[i] for i in first_of_each(places, 0.6 * widths)]
 
 

@@ -26,7 +26,8 @@ class Cutout:
     grip: complex
 
     def draw(self, picture: Array, at: complex) -> None:
-        left, top = round((at - self.grip).real), round((at - self.grip).imag)
+        left = round((at - self.grip).real)
+        top = round((at - self.grip).imag)
         height, width = self.colour.shape[:2]
         patch = picture[max(0, top) : max(0, top + height), max(0, left) : max(0, left + width)]
         if patch.size:

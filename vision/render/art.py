@@ -101,7 +101,8 @@ def blank(width: int, height: int, colour: Colour) -> Array:
 def _figure(rank: str, ink: Colour, paper: Colour) -> Array:
     """The project's own court figure: a robe, a head and a hat, mirrored at the waist."""
     half = blank(120, 110, paper)
-    gold, blue = (60, 190, 240), (150, 90, 40)
+    gold = (60, 190, 240)
+    blue = (150, 90, 40)
     hat = {"K": [36, 36, 32, 6, 47, 22, 60, 2, 73, 22, 88, 6, 84, 36], "Q": [38, 36, 44, 16, 60, 26, 76, 16, 82, 36]}
     for points, colour in (
         ([4, 110, 18, 72, 60, 58, 102, 72, 116, 110], ink),
@@ -118,7 +119,8 @@ def _figure(rank: str, ink: Colour, paper: Colour) -> Array:
 
 
 def _inner_field(image: Array, rank: str, suit: str, style: Style) -> None:
-    height, ink = image.shape[0], style.inks[suit]
+    height = image.shape[0]
+    ink = style.inks[suit]
     left = min(WIDTH * 0.32, WIDTH * (style.margin[0] + style.rank_size[0] + style.clearance))
     top = WIDTH * (style.margin[1] + 0.07)
     size = min(WIDTH * style.pip_size, (WIDTH - 2 * left) / 2.7)
@@ -144,7 +146,8 @@ def _inner_field(image: Array, rank: str, suit: str, style: Style) -> None:
 def _index(image: Array, x: float, rank: str, suit: str, style: Style) -> Array:
     width, height = (WIDTH * s for s in style.rank_size)
     suit_size = WIDTH * style.suit_size[0], WIDTH * style.suit_size[1]
-    top, ink = WIDTH * style.margin[1], style.inks[suit]
+    top = WIDTH * style.margin[1]
+    ink = style.inks[suit]
     centres = (x, top + height / 2), (x, top + height + WIDTH * style.gap + suit_size[1] / 2)
     if rank == "JOKER":
         for row, letter in enumerate(style.joker_mark):

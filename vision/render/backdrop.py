@@ -40,7 +40,11 @@ class Backdrop:
     """A lens is a homography from the bare cloth to the picture. `light` has a gain for each of the picture's bytes."""
 
     def __init__(self, bare: Array, deck: Deck, dice: Sequence[Thrown], seed: int, light: Array) -> None:
-        self._bare, self._deck, self._dice, self._seed, self._light = bare, deck, dice, seed, light
+        self._bare = bare
+        self._deck = deck
+        self._dice = dice
+        self._seed = seed
+        self._light = light
         self._table = bare.copy()
         self._picture: Array = np.zeros(light.shape, np.uint8)
         self._cards: list[Card] = []

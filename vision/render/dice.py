@@ -87,8 +87,10 @@ def _looked_up(faces: Array, solid: Solid, points: Array) -> tuple[Array, Array]
 
 def _picture(rng: Generator, die: Thrown, lamp: Lamp) -> tuple[Array, Array]:
     """A sprite centred on the top face, `FINEST` or the die's own size, and the points of it that show."""
-    make, half = die.make, min(FINEST, die.size * 1.3) / 2
-    solid, depth = Solid(make.sides, die.degrees, make.bevel, make.ball), DEPTHS[make.sides]
+    make = die.make
+    half = min(FINEST, die.size * 1.3) / 2
+    solid = Solid(make.sides, die.degrees, make.bevel, make.ball)
+    depth = DEPTHS[make.sides]
     reach = round(half * (1.5 + (make.sides != 6) * 0.4 + 2 * abs(die.lean)))
     y, x = (np.mgrid[-reach:reach, -reach:reach].reshape(2, -1).astype(np.float32) + 0.5) / np.float32(half)
     ray = unit(np.array([-die.lean.real, -die.lean.imag, -1], np.float32))
@@ -134,7 +136,8 @@ def draw_dice(rng: Generator, table: Array, dice: Sequence[Thrown], lamp: Lamp =
     if not dice:
         return
     drawn = [(die, *_picture(rng, die, lamp)) for die in dice]
-    cast, contact = (lamp.towards, lamp.share, lamp.softness), ((0, 0, 1), 0.5, 0.3)
+    cast = (lamp.towards, lamp.share, lamp.softness)
+    contact = ((0, 0, 1), 0.5, 0.3)
     for towards, strength, softness in (cast, contact) if lamp.shadows else ():
         shadows = np.zeros(table.shape[:2], np.uint8)
         for die, _, points in drawn:

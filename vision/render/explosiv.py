@@ -22,7 +22,8 @@ class _Card:
         ImageDraw.Draw(self.page).rounded_rectangle(corners, round_ * DETAIL, fill, edge, DETAIL // 60)
 
     def text(self, at: complex, words: str, size: float, fill: str) -> None:
-        font, place = ImageFont.load_default(size * DETAIL), (at.real * DETAIL, at.imag * DETAIL)
+        font = ImageFont.load_default(size * DETAIL)
+        place = (at.real * DETAIL, at.imag * DETAIL)
         ImageDraw.Draw(self.page).text(place, words, fill, font, "mm", stroke_width=round(size * DETAIL / 36))
 
     def stamp(self, at: complex, size: complex, mask: Array, fill: str) -> None:
@@ -43,7 +44,9 @@ MIDDLE = complex(1, LENGTH) / 2
 
 def value_card(name: str) -> Array:
     """One stick of dynamite for each point."""
-    card, rank, suit = _Card(), name[0].replace("A", "1"), name[-1]
+    card = _Card()
+    rank = name[0].replace("A", "1")
+    suit = name[-1]
     count = int(rank)
     rows = [count] if count < 5 else [(count + 1) // 2, count // 2]
     for row, sticks in enumerate(rows):
@@ -70,7 +73,8 @@ def colour_card(suit: str) -> Array:
 
 def plus_side(plus: int) -> Array:
     """A briefcase of money."""
-    card, case = _Card(), 0.5 + 0.98j
+    card = _Card()
+    case = 0.5 + 0.98j
     card.box(MIDDLE, 0.88 + 1.3j, GOLD, 0.06)
     card.text(0.5 + 0.38j, f"+{plus}", 0.6, INK)
     card.box(case - 0.2j, 0.26 + 0.16j, None, 0.04, INK)
@@ -82,7 +86,8 @@ def plus_side(plus: int) -> Array:
 
 
 def minus_side(plus: int) -> Array:
-    card, bomb = _Card(), 0.47 + 1.03j
+    card = _Card()
+    bomb = 0.47 + 1.03j
     card.box(MIDDLE, 0.88 + 1.3j, INKS["H"], 0.06)
     card.text(0.5 + 0.36j, f"-{9 - plus}", 0.6, PAPER)
     card.box(bomb, 0.5 + 0.5j, INK, 0.24)

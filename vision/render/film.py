@@ -119,10 +119,12 @@ class Film:
 
     def bumped(self, t: float) -> tuple[complex, complex]:
         """How the picture has turned and shifted."""
-        turn, shift = 1 + 0j, 0j
+        turn = 1 + 0j
+        shift = 0j
         for when, by, degrees in self.bumps:
             share = min(1, max(0, (t - when) / 0.3))
-            turn, shift = turn * cmath.rect(1, math.radians(degrees * share)), shift + by * share
+            turn = turn * cmath.rect(1, math.radians(degrees * share))
+            shift = shift + by * share
         return turn, shift
 
     def times(self, fps: float = FPS) -> list[float]:

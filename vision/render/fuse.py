@@ -66,7 +66,8 @@ class _Card:
         self._pen = ImageDraw.Draw(self._page)
         rng = Random(code)
         for column, row in product(range(21), range(14)):
-            middle, reach = SIZE / 2 + complex(column - 10, row - 6.5) * TILE, TILE / 2 * rng.choice((1 + 1j, 1 - 1j))
+            middle = SIZE / 2 + complex(column - 10, row - 6.5) * TILE
+            reach = TILE / 2 * rng.choice((1 + 1j, 1 - 1j))
             self.stroke(middle - reach, middle + reach, 1.3, maze)
         for corner, at in enumerate(CODE_PLACES):
             self.plate(at, (CODE + 5) * (1 + 1j))
@@ -90,7 +91,8 @@ class _Card:
         self._pen.line((self._xy(start), self._xy(end)), ink, max(1, round(width * self._detail)))
 
     def text(self, at: complex, words: str, size: float, ink: str = INK) -> None:
-        font, weight = ImageFont.load_default(size * self._detail), round(size * self._detail / 40)
+        font = ImageFont.load_default(size * self._detail)
+        weight = round(size * self._detail / 40)
         self._pen.text(self._xy(at), words, ink, font, "mm", stroke_width=weight)
 
     def sign(self, at: complex, sign: str, size: float) -> None:

@@ -21,8 +21,10 @@ def _limb(mask: Array, start: Array, end: Array, thickness: float, value: int = 
 def hand(rng: Generator, stretches: Sequence[float] = (1, 1, 1, 1, 1)) -> Array:
     """`stretches` shorten the fingers, the thumb last, as when they curl."""
     mask = np.zeros((HEIGHT, WIDTH), np.uint8)
-    creases, nails = mask.copy(), mask.copy()
-    spread, fist = rng.uniform(0, 0.28), rng.random() < 0.3
+    creases = mask.copy()
+    nails = mask.copy()
+    spread = rng.uniform(0, 0.28)
+    fist = rng.random() < 0.3
     palm = round(rng.uniform(27, 35))
     for finger, reach in enumerate((54, 62, 58, 44, 52)):
         thumb = finger == 4
@@ -35,7 +37,8 @@ def hand(rng: Generator, stretches: Sequence[float] = (1, 1, 1, 1, 1)) -> Array:
         _limb(mask, root, tip, rng.uniform(13, 17))
         _limb(nails, tip, tip * 0.92 + root * 0.08, 8)
     cv2.ellipse(mask, (85, 102), (palm + 2, 42), 0, 0, 360, 255, -1, cv2.LINE_AA)
-    wrist, elbow = palm * rng.uniform(0.65, 0.9), palm * rng.uniform(0.9, 1.4)
+    wrist = palm * rng.uniform(0.65, 0.9)
+    elbow = palm * rng.uniform(0.9, 1.4)
     arm = [(85 - wrist, 125), (85 + wrist, 125), (85 + elbow, 340), (85 + elbow, HEIGHT)]
     cv2.fillPoly(mask, [np.array([*arm, (85 - elbow, HEIGHT), (85 - elbow, 340)], np.int32)], 255, cv2.LINE_AA)
 

@@ -69,7 +69,8 @@ def segments(
     for segment in _LIT[value - 1]:
         start, end = (complex(end.real * width * 64, end.imag * 64) for end in _ENDS[segment])
         along = (end - start) / abs(end - start)
-        start, end = start + along * gap * 128, end - along * gap * 128
+        start = start + along * gap * 128
+        end = end - along * gap * 128
         shoulder = along * half * (1 + 1j), along * half * (1 - 1j)
         outline = np.array([start, start + shoulder[0], end - shoulder[1], end, end - shoulder[0], start + shoulder[1]])
         if not gap:

@@ -85,7 +85,8 @@ class Room:
         if not self.sways:
             return picture[margin : margin + size[1], margin : margin + size[0]]
         motion = self.motion(t, size)
-        turn, shift = motion.turn, motion(-margin * (1 + 1j))
+        turn = motion.turn
+        shift = motion(-margin * (1 + 1j))
         matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
         frame = cv2.warpAffine(picture, matrix, size, borderMode=cv2.BORDER_REPLICATE)
         middle = complex(*size) / 2

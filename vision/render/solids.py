@@ -55,7 +55,8 @@ class Solid:
 
     @property
     def frames(self) -> Array:
-        cos, sin = np.cos(np.radians(self.degrees)), np.sin(np.radians(self.degrees))
+        cos = np.cos(np.radians(self.degrees))
+        sin = np.sin(np.radians(self.degrees))
         turned: Array = np.array([(cos, -sin, 0), (sin, cos, 0), (0, 0, 1)]) @ _resting(self.sides)
         return turned.astype(np.float32)
 

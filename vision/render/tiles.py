@@ -81,7 +81,8 @@ def _wire(design: Design, image: Array, colour: Colour, clear: float) -> None:
 
 def tile(design: Design, wire: str) -> Array:
     """`wire` is as printed: 7 is blue, 7.1 yellow and 7.5 red."""
-    image, middle = _blank(design, design.length, design.face), design.length / 2
+    image = _blank(design, design.length, design.face)
+    middle = design.length / 2
     colour = {"1": design.yellow, "5": design.red}.get(wire.partition(".")[2], design.blue)
     _wire(design, image, colour, 0 if design.through else design.margin + design.numeral + 0.34)
     if wire.endswith(".5"):
@@ -95,7 +96,8 @@ def tile(design: Design, wire: str) -> Array:
 
 
 def back(design: Design, wire: Colour = (120, 110, 105), plate: Colour = (90, 80, 75)) -> Array:
-    image, middle = _blank(design, design.length, design.face), design.length / 2
+    image = _blank(design, design.length, design.face)
+    middle = design.length / 2
     _wire(design, image, wire, 0.3)
     _square(design, image, middle, 0.75, plate)
     for vent in -0.18, 0, 0.18:
@@ -105,8 +107,10 @@ def back(design: Design, wire: Colour = (120, 110, 105), plate: Colour = (90, 80
 
 def token(design: Design, value: str, face: Colour | None = None) -> Array:
     """A pennant with a number, "yellow", or the sign of a label."""
-    length, point = design.token_length, design.token_point
-    image, turn = _blank(design, length, face or design.face), 1 if design.token_upright else -1
+    length = design.token_length
+    point = design.token_point
+    image = _blank(design, length, face or design.face)
+    turn = 1 if design.token_upright else -1
     y = length / 2 + turn * (length / 2 - 0.2 - design.numeral / 2)
     if value == "yellow":
         _square(design, image, y, 0.55, design.yellow)

@@ -31,7 +31,8 @@ class Whim:
 
     def events(self, t: float, every: float) -> list[tuple["Whim", float]]:
         """Each event so far, with the seconds since. The first comes early, so that a short clip has one."""
-        found, when = list[tuple[Whim, float]](), self.between("first", 1.2, 2.2)
+        found = list[tuple[Whim, float]]()
+        when = self.between("first", 1.2, 2.2)
         while when <= t:
             event = Whim(f"{self.seed} {len(found)}")
             found.append((event, t - when))

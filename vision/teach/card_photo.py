@@ -25,7 +25,8 @@ def _edges(levels: Array) -> tuple[float, int, int]:
     """The top and the bottom, after how sharp they are. A shadow's edge is soft, and a drawing's is short."""
     steps = np.percentile(abs(levels[2:] - levels[:-2]).sum(2)[:, 3 * MARGIN : -3 * MARGIN : 2], 15, 1)
     third = len(steps) // 3
-    top, bottom = int(steps[:third].argmax()), len(steps) - third + int(steps[-third:].argmax())
+    top = int(steps[:third].argmax())
+    bottom = len(steps) - third + int(steps[-third:].argmax())
     return float(steps[top] + steps[bottom]), top + 1, bottom + 1
 
 
@@ -40,8 +41,10 @@ def card_shown(frame: Array) -> Array | None:
     tries = []
     for across in (rough * cmath.rect(1, turn) for turn in TURNS):
         levels = cv2.LUT(_cut(picture, card.at, across, size), LOGS)
-        (long, top, bottom), (short, left, right) = _edges(levels), _edges(levels.swapaxes(0, 1))
+        (long, top, bottom) = _edges(levels)
+        (short, left, right) = _edges(levels.swapaxes(0, 1))
         tries.append((long + short, across, complex(left, top), complex(right, bottom)))
     _, across, low, high = max(tries, key=lambda found: found[0])
-    middle, zoom = card.at + across * (low + high + 1 + 1j - complex(*size)) / 2, (high - low).real / PICTURE
+    middle = card.at + across * (low + high + 1 + 1j - complex(*size)) / 2
+    zoom = (high - low).real / PICTURE
     return _cut(picture, middle, across * zoom, (PICTURE, round((high - low).imag / zoom)))

@@ -10,7 +10,7 @@ import numpy as np
 from vision.read.corrections import TRAITS, Example, Memory
 from vision.read.printed import Prints
 from vision.scene import CARDS, JOKER, Array
-from vision.teach import boxes
+from vision.track.request import Request
 
 PLAY = "play "  # begins the name of a lesson that a correction gave
 PRINT = "print"  # the trait of a whole card's picture
@@ -26,9 +26,7 @@ class Learnt:
     @property
     def picture(self) -> Array:
         picture = cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_COLOR) if self.png else None
-        if picture is None or self.name not in (
-            boxes.CARDS_OF[self.lesson] if self.is_print else TRAITS[self.trait][2]
-        ):
+        if picture is None or not (self.is_print or self.name in TRAITS[self.trait][2]):
             raise ValueError("this is no example")
         return picture
 
@@ -37,34 +35,30 @@ class Learnt:
         return self.trait == PRINT
 
 
-def _traits(lesson: str, name: str) -> list[tuple[str, str]]:
-    if lesson in boxes.CARDS_OF:
-        return [(PRINT, name)]
+def _traits(name: str) -> list[tuple[str, str]]:
     if name in CARDS:
         return [("rank", JOKER)] if name == JOKER else [("rank", name[:-1]), ("suit", name[-1])]
     return [(trait, name) for trait in ("suit", "value", "colour", "piece") if name in TRAITS[trait][2]]
 
 
-def learnt_from(lesson: str, name: str, glimpse: Array) -> list[Learnt]:
-    """`name` is a card, just a suit, a die's value or colour, or a tile or token."""
+def learnt_from(lesson: str, name: str, glimpse: Array, is_print: bool = False) -> list[Learnt]:
+    """`name` is a card, just a suit, a die's value or colour, a tile or token, or that of a whole card's picture."""
     png = cv2.imencode(".png", glimpse)[1].tobytes()
-    return [Learnt(lesson, trait, part, png) for trait, part in _traits(lesson, name)]
+    traits = [(PRINT, name)] if is_print else _traits(name)
+    return [Learnt(lesson, trait, part, png) for trait, part in traits]
 
 
-def memories(learnt: Sequence[Learnt]) -> Callable[[str | None], Memory]:
-    """For each box, the memory that has its printed cards."""
+def memories(learnt: Sequence[Learnt]) -> Callable[[Request], Memory]:
+    """For each request, the memory that has its printed cards."""
     examples = [Example(e.trait, e.name, e.picture, e.lesson.startswith(PLAY)) for e in learnt if not e.is_print]
     memory = Memory.of(examples)
 
     @cache  # the tracker reads the whole table again whenever it is given another memory
-    def memory_for(box: str | None) -> Memory:
-        if not box:
-            return memory
-        course = boxes.LESSONS.get(box, {}).keys()
-        own = [example for example in learnt if example.lesson in course]
+    def with_prints(lessons: tuple[str, ...], prints: Prints | None) -> Memory:
+        own = [example for example in learnt if example.lesson in lessons]
         # A box counts once it is all taught. Shown red cards alone, it would take a blue 6 for the red one.
-        if own and course == {example.lesson for example in own}:
-            return replace(memory, prints=Prints([(example.name, example.picture) for example in own]))
-        return replace(memory, prints=boxes.own_prints(box))
+        if own and set(lessons) == {example.lesson for example in own}:
+            prints = Prints([(example.name, example.picture) for example in own])
+        return replace(memory, prints=prints) if prints else memory
 
-    return memory_for
+    return lambda request: with_prints(request.lessons, request.prints)

@@ -1,5 +1,6 @@
 """Names the pieces that the owner has laid out for a lesson, by the lesson and their order alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -14,12 +15,10 @@ from vision.read.matching import cut
 from vision.read.outlines import find_outlines
 from vision.read.rectangles import find_rectangles
 from vision.read.tiles import guess_tiles, look_twice, without_overlaps
-from vision.scene import COLOURS, JOKER, RANKS, SUITS, SURE, TILES, TOKENS, Array, Piece
-from vision.teach.boxes import CARDS_OF
+from vision.scene import COLOURS, JOKER, RANKS, SUITS, SURE, Array, Piece
 
 DECK_LESSONS = *SUITS, JOKER
 DICE_LESSONS = *"123456", *COLOURS[:-1]
-TILE_LESSONS = {"tiles": TILES, "tokens": TOKENS}
 PRINT_WIDTH = 128  # as a printed card is stored
 MOST_PIECES = {JOKER: 4} | dict.fromkeys(DICE_LESSONS, 30)
 
@@ -103,8 +102,8 @@ def _from_the_longer_row(cards: list[Piece], count: int) -> list[Piece]:
     return [*rows[0], *rows[1]] if len(rows) == 2 and len(rows[0]) != len(rows[1]) else []
 
 
-def tiles_shown(frame: Array, lesson: str, memory: Memory) -> list[Shown]:
-    picture, names = Pyramid(frame), TILE_LESSONS[lesson]
+def tiles_shown(frame: Array, names: Sequence[str], memory: Memory) -> list[Shown]:
+    picture = Pyramid(frame)
     looks = look_twice(picture, guess_tiles(picture, max(frame.shape)), memory)
     # The reader may refuse a design that it has never seen, so the finder's word counts too.
     # Either must be sure, because a wooden table between two tiles looks a little like a yellow one.
@@ -121,8 +120,8 @@ def tiles_shown(frame: Array, lesson: str, memory: Memory) -> list[Shown]:
     ]
 
 
-def prints_shown(frame: Array, lesson: str, memory: Memory) -> list[Shown]:
-    picture, names = Pyramid(frame), CARDS_OF[lesson]
+def prints_shown(frame: Array, names: Sequence[str], memory: Memory) -> list[Shown]:
+    picture = Pyramid(frame)
     cards = find_rectangles(picture)  # the outliner knows playing cards only
     if not (ordered := _from_the_longer_row(cards, len(names))):
         return [Shown(card.corners, None, [], False) for card in cards]

@@ -26,7 +26,8 @@ def looks_bare(track: Track, view: View) -> bool:
 
 def has_stayed_bare(track: Track, view: View, reader: Reader[Any]) -> bool:
     """Ask in each frame in which it looks bare."""
-    place, t = track.place, view.t
+    place = track.place
+    t = view.t
     track.bare_at = t if track.bare_at is None else track.bare_at
     is_calm = place.share_of(t - view.regions.stirred_at < CALM_S / 2) < 0.2
     needed_s = SHADED_S if not place.is_plainly_surrounded() else REST_S if is_calm else RESTLESS_S

@@ -29,13 +29,18 @@ TROUBLE_S, TROUBLE_SHARE = 3, 0.5  # it is told once it has filled so much of so
 class Conditions:
     def __init__(self, t: float) -> None:
         self._began = self._sharpest_at = t
-        self.light, self.glare, self.blur = 1.0, 0.0, 0.0
+        self.light = 1.0
+        self.glare = 0.0
+        self.blur = 0.0
         self.is_brighter = False  # than it has ever been, by far
         self.troubles: tuple[Trouble, ...] = ()
-        self._least_blur, self._most_light = np.inf, 0.0
+        self._least_blur = np.inf
+        self._most_light = 0.0
         self._found: deque[tuple[float, set[Trouble]]] = deque()
         self._present_at: dict[Trouble, float] = {}
-        self._motion, self._edges, self._edges_at = Motion(), list[complex](), -np.inf
+        self._motion = Motion()
+        self._edges = list[complex]()
+        self._edges_at = -np.inf
         self._rows: Array = np.zeros(0)
 
     def is_focusing(self, t: float) -> bool:
@@ -51,7 +56,8 @@ class Conditions:
         brightest = -1 - dots.size // 200
         self.light = int(np.sort(dots, None, "stable")[brightest]) / 255
         self.glare = cv2.countNonZero(cv2.inRange(dots[None], np.full(3, 253), np.full(3, 255))) / len(dots)
-        blur_before, self.blur = self.blur, _blur(picture, self._edges)
+        blur_before = self.blur
+        self.blur = _blur(picture, self._edges)
         if t - self._edges_at > EDGES_S or not self.blur or is_sharper_than(blur_before, self.blur):
             self._edges, self._edges_at = _clearest_edges(regions), t  # a hand may lie over the old ones
             self.blur = _blur(picture, self._edges)
@@ -75,11 +81,13 @@ class Conditions:
         if self.is_brighter or not self._most_light:
             self._most_light = max(self.light, BLIND / 2)
         if self.blur and (self.blur <= self._least_blur or t - self._sharpest_at > FORGOTTEN_S):
-            self._least_blur, self._sharpest_at = self.blur, t
+            self._least_blur = self.blur
+            self._sharpest_at = t
 
     def _flicker(self, levels: Array) -> float:
         """How much the light of whole rows has changed since the last frame."""
-        before, self._rows = self._rows, levels[::8, ::16, 1].astype(np.int16)
+        before = self._rows
+        self._rows = levels[::8, ::16, 1].astype(np.int16)
         if before.shape != self._rows.shape:
             return 0
         changes = np.sort(self._rows - before, 1)[:, before.shape[1] // 2]
@@ -118,7 +126,8 @@ def _blur(picture: Pyramid, edges: list[complex]) -> float:
     patches = []
     for edge in edges:
         at = picture.motion(edge) - PATCH * (0.5 + 0.5j)
-        top, left = min(max(0, int(at.imag)), last_top), min(max(0, int(at.real)), last_left)
+        top = min(max(0, int(at.imag)), last_top)
+        left = min(max(0, int(at.real)), last_left)
         patches.append(picture.image[top : top + PATCH, left : left + PATCH, 1])
     blur = spread(np.stack(patches))
     return blur and max(SHARP, blur)

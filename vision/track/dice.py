@@ -43,7 +43,8 @@ class Dice(Reader[Die]):
             return ()
         zooms = zooms_from(image, largest_zoom(image) / 2**0.5)
         self._survey = self._survey or Survey(view, zooms, guess_dice, SURVEYED)
-        guesses, self.is_surveying = self._survey.advance(view), not self._survey.is_over
+        guesses = self._survey.advance(view)
+        self.is_surveying = not self._survey.is_over
         return self.read(view, likeliest(_unknown(guesses, view.lying.present(Die)), MOST_GUESSES))
 
     def _cards(self, view: View) -> list[Piece]:
@@ -59,7 +60,8 @@ class Dice(Reader[Die]):
         self._last_edge = usual_edge(view.lying.showing(Die)) or self._last_edge
         widths = [card.width for card in self._cards(view)]
         edge = self.edge or self._last_edge or (USUAL_EDGE * median(widths) if widths else None)
-        zooms, near = zooms_for(view.picture.image, edge), grown(worth)
+        zooms = zooms_for(view.picture.image, edge)
+        near = grown(worth)
         guesses = self.guess(view, view.regions.box(worth), zooms, view.lying.unchanged(Die, view.t))
         return self.read(view, [guess for guess in guesses if near[view.regions.between(guess[0], guess[0])].any()])
 

@@ -5,16 +5,17 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import Self
 
 import cv2
 
-from vision.camera.photo_files import UnreadableError
+from errors import UnreadableError
 from vision.camera.sources import Camera
 from vision.pixels import scaled
 from vision.read.corrections import NOTHING, Memory
 from vision.scene import Array, Scene
-from vision.track.sought import PLAYING_CARDS, Sought
+from vision.track.request import Request
 from vision.track.tracker import Tracker
 
 log = logging.getLogger(__name__)
@@ -23,21 +24,29 @@ WANTED_S = 0.1  # between two looks at whether it is
 
 
 class Feed:
-    """`report` gets each scene, and None when the camera is lost. It is opened only while `wanted`."""
+    """`report` gets each scene with the request that it answers, or None when the camera is lost.
+
+    It is opened only while `wanted`.
+    """
 
     def __init__(
         self,
         camera: Camera,
-        report: Callable[[Scene | None], object],
+        report: Callable[[Scene | None, Request], object],
         wanted: Callable[[], bool] = lambda: True,
         retry_s: float = 2,
-        memory: Callable[[], Memory] = lambda: NOTHING,
-        sought: Callable[[], Sought] = lambda: PLAYING_CARDS,
+        request: Callable[[], Request] = Request,
+        memory_for: Callable[[Request], Memory] = lambda _: NOTHING,
     ) -> None:
-        self._camera, self._report, self._wanted, self._retry_s = camera, report, wanted, retry_s
-        self._memory, self._sought = memory, sought
+        self._camera = camera
+        self._report = report
+        self._wanted = wanted
+        self._retry_s = retry_s
+        self._request = request
+        self._memory_for = memory_for
         self._newest: tuple[Array, float] | None = None
-        self._fresh, self._stopped = threading.Event(), threading.Event()
+        self._fresh = threading.Event()
+        self._stopped = threading.Event()
         self._threads = [threading.Thread(target=work, daemon=True) for work in (self._grab, self._read)]
 
     def __enter__(self) -> Self:
@@ -70,7 +79,8 @@ class Feed:
             if trouble and (self._newest or not told):
                 log.warning("%s. Play goes on by touch until a camera answers.", trouble[:1].upper() + trouble[1:])
             if self._newest or not told:
-                self._newest, told = None, True
+                self._newest = None
+                told = True
                 self._fresh.set()
             self._stopped.wait(self._retry_s if trouble else 0)
 
@@ -88,13 +98,16 @@ class Feed:
         return "the camera has stopped"
 
     def _read(self) -> None:
-        tracker = Tracker(self._memory, self._sought)
+        request = self._request()
+        new_tracker = partial(Tracker, lambda: self._memory_for(request), lambda: request.sought)
+        tracker = new_tracker()
         while self._fresh.wait() and not self._stopped.is_set():
             self._fresh.clear()
             newest = self._newest
+            request = self._request()
             try:
-                self._report(tracker.look(*newest) if newest else None)
+                self._report(tracker.look(*newest) if newest else None, request)
             except Exception:
                 log.exception("A frame could not be read; starting afresh.")
-                tracker = Tracker(self._memory, self._sought)
+                tracker = new_tracker()
                 self._stopped.wait(self._retry_s)

@@ -23,5 +23,6 @@ class Glance:
             changes = cv2.absdiff(samples, self._samples).reshape(len(samples), -1)
             if cv2.countNonZero(cv2.threshold(changes, CHANGE, 1, cv2.THRESH_BINARY)[1]) < FEWEST:
                 return False
-        self._samples, self._looked_at = samples, t
+        self._samples = samples
+        self._looked_at = t
         return True

@@ -26,7 +26,8 @@ class Hands:
     """Maps of `all` of them, of those that are `alive`, and of those that are `reaching` in rather than resting."""
 
     def __init__(self, regions: Regions) -> None:
-        self._regions, self._least_cells = regions, 0.0
+        self._regions = regions
+        self._least_cells = 0.0
         self._skin = np.zeros((regions.grid[0] * CELLS, regions.grid[1] * CELLS), np.uint8)
         self._colours = np.zeros((*regions.grid, 3), np.float32)  # against the picture's usual one, when it was seen
         self._near_since = np.full(regions.grid, -np.inf)  # since when a hand has been at or near each square
@@ -52,7 +53,8 @@ class Hands:
 
     def keep_up(self, rows: int, columns: int, t: float) -> None:
         """With a grid that has moved on, and with hands that have."""
-        self._looked_at, self._now = self._now, t
+        self._looked_at = self._now
+        self._now = t
         if self.squares.any() or rows or columns:
             self._skin = shifted(self._skin, rows * CELLS, columns * CELLS, 0)
             self._colours = shifted(self._colours, rows, columns, 0)
@@ -98,7 +100,8 @@ class Hands:
 
 def is_under_a_hand(picture: Pyramid, places: Array, card_width: float) -> bool:
     """By a look at just these places, for games in which the outliner has no other work."""
-    middle, reach = complex(places.mean()), 1.5 * card_width * (1 + 1j)
+    middle = complex(places.mean())
+    reach = 1.5 * card_width * (1 + 1j)
     part, origin = picture.part(middle - reach, middle + reach)
     return chance_of(nets.HAND, places - origin, [find_outlines(part, card_width, SHOWN)]) > 0.3
 

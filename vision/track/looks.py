@@ -18,7 +18,8 @@ class Look:
         # It takes in some of the table, so that a blank face has an outline.
         span = 1.2 if self._is_a_die else 1.1
         dots = 16 if self._is_a_die else max(12, min(28, round(abs(across) / 3)))
-        self._at, self._step = piece.at, along / abs(along) * abs(across) * span / dots
+        self._at = piece.at
+        self._step = along / abs(along) * abs(across) * span / dots
         self._size = round(dots * abs(along) / abs(across)) + 2, dots + 2  # with a dot of slack all round
         detail, self._tint = self._seen(picture)
         self._detail = detail[1:-1, 1:-1]

@@ -73,7 +73,9 @@ def _area(places: Array) -> float:
 
 class KeyFrame:
     def __init__(self, image: Array, motion: Motion, t: float) -> None:
-        self.image, self.motion, self.t = image, motion, t
+        self.image = image
+        self.motion = motion
+        self.t = t
         self.corners = _corners(image, APART)
         if len(self.corners) < MOST_CORNERS / 2:  # a plain table, with few pieces on it
             self.corners = _corners(image, APART // 3)
@@ -121,7 +123,8 @@ class KeyFrame:
 
     def anywhere(self, image: Array) -> Motion | None:
         """The rough motion, however large."""
-        (before, own), (after, looks) = self._features, _features(image)
+        (before, own) = self._features
+        (after, looks) = _features(image)
         if not (len(before) and len(after)):
             return None
         matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(own, looks)
@@ -131,15 +134,18 @@ class KeyFrame:
 class CameraMotion:
     def __init__(self, picture: Pyramid, t: float) -> None:
         self._zoom = min(1, SIDE / max(picture.image.shape))
-        self._key, self._since_key = KeyFrame(self._reduced(picture), Motion(), t), Motion()
-        self._found_at, self.is_still = t, True
+        self._key = KeyFrame(self._reduced(picture), Motion(), t)
+        self._since_key = Motion()
+        self._found_at = t
+        self.is_still = True
 
     def _reduced(self, picture: Pyramid) -> Array:
         grey = cv2.cvtColor(picture.scaled(self._zoom), cv2.COLOR_BGR2GRAY)
         return light.detail(light.levels(cv2.GaussianBlur(grey, (3, 3), 0)), 9)
 
     def measure(self, picture: Pyramid, t: float) -> Motion:
-        image, key = self._reduced(picture), self._key
+        image = self._reduced(picture)
+        key = self._key
         since_key, agreeing = key.near(image, self._since_key)
         # A row of like cards can seem to lie still when the camera has moved on by one card.
         if key.is_telling and len(key.corners) > 2 * agreeing and (rough := key.anywhere(image)):
@@ -147,7 +153,8 @@ class CameraMotion:
             if far_agreeing > 1.2 * agreeing:
                 since_key, agreeing = far, far_agreeing
         self.is_still = since_key == self._since_key
-        self._since_key, motion = since_key, since_key.after(key.motion)
+        self._since_key = since_key
+        motion = since_key.after(key.motion)
         is_lost = not agreeing and len(key.corners) > MOST_CORNERS / 2
         self._found_at = self._found_at if is_lost else t
         is_outdated = agreeing < 0.7 * max(len(key.corners), MOST_CORNERS / 2) and t - key.t > RENEW_S
@@ -155,6 +162,7 @@ class CameraMotion:
             renewed = KeyFrame(image, motion, t)
             # A covered lens has no corners, and the table will show again.
             if not is_lost or len(renewed.corners) >= FEWEST_CORNERS:
-                self._key, self._since_key = renewed, Motion()
+                self._key = renewed
+                self._since_key = Motion()
             key.t = t
         return Motion(motion.turn, motion.shift / self._zoom)

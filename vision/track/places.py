@@ -27,7 +27,9 @@ _EDGE = np.concatenate([(np.linspace(-0.5, 0.5, 8, endpoint=False) + 0.5j) * 1j*
 
 def _are_alike(levels: Array, others: Array, brightness: float = SAME, hue: float = HUE) -> Array:
     gaps = (levels.astype(np.float32) - others) * light.STEP
-    blue, green, red = gaps[..., 0], gaps[..., 1], gaps[..., 2]
+    blue = gaps[..., 0]
+    green = gaps[..., 1]
+    red = gaps[..., 2]
     alike: Array = (abs(green) < brightness) & (abs(blue - green) < hue) & (abs(red - green) < hue)
     return alike
 
@@ -39,7 +41,9 @@ def _median(levels: Array) -> Array:
 
 class Place:
     def __init__(self, piece: Piece | Die, regions: Regions) -> None:
-        self._regions, self._at, self._sides = regions, piece.at, piece.sides
+        self._regions = regions
+        self._at = piece.at
+        self._sides = piece.sides
         self._squares = regions.corner, regions.under(piece.at, piece.sides)
         width = abs(piece.sides[1])
         self.inside = self._spots(_INSIDE, 0)
@@ -85,7 +89,8 @@ class Place:
 
     def is_in_view(self, picture: Pyramid) -> bool:
         """Whether its middle is in the picture, and no patch of glare lies on it."""
-        at, (height, width) = picture.motion(self._at), picture.image.shape[:2]
+        at = picture.motion(self._at)
+        (height, width) = picture.image.shape[:2]
         is_burnt = (self._levels(self.inside).min(1) > BURNT).mean() > 0.3 and np.median(self._table) < BURNT
         return 0 <= at.real < width and 0 <= at.imag < height and not is_burnt
 
@@ -113,10 +118,12 @@ class Place:
 
         Whatever hides a piece either hides the table around it too, or does not look like that table.
         """
-        rim, inside = self._levels(self._rim), self._levels(self.inside)
+        rim = self._levels(self._rim)
+        inside = self._levels(self.inside)
         lights = _median(self._regions.usual_level - self._usual), _median(rim.astype(np.float32) - self._table)
         relit = max(lights, key=lambda relit: self._table_in(rim, relit).sum())
-        table, own = rim[self._table_in(rim, relit)], self._own + relit
+        table = rim[self._table_in(rim, relit)]
+        own = self._own + relit
         if len(table) < LEAST_RIM * len(rim):
             return False
         stood_out = _are_alike(own[:, None], table, GRAIN).mean(1) < 0.3

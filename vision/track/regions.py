@@ -30,7 +30,8 @@ def _slack(detail: Array) -> Array:
 class Regions:
     def __init__(self, picture: Pyramid, t: float) -> None:
         height, width = picture.image.shape[:2]
-        self.square, self._middle = max(width, height) / COLUMNS, complex(width - 1, height - 1) / 2
+        self.square = max(width, height) / COLUMNS
+        self._middle = complex(width - 1, height - 1) / 2
         self.grid = max(1, round(height / self.square)), max(1, round(width / self.square))
         self.corner = 0j  # where the grid begins on the table. It keeps up with the picture, by whole squares
         rows, columns = np.ogrid[: self.grid[0], : self.grid[1]]
@@ -50,7 +51,8 @@ class Regions:
         self.began = self._t = t
 
     def _look(self, picture: Pyramid) -> None:
-        size, dot = (self.grid[1] * DOTS, self.grid[0] * DOTS), self.square / DOTS
+        size = (self.grid[1] * DOTS, self.grid[0] * DOTS)
+        dot = self.square / DOTS
         middle = self.corner + complex(*size) * dot / 2 - 0.5 - 0.5j
         self.thumbnail = cv2.GaussianBlur(picture.cut(middle, dot, size), (3, 3), 0)
         self.levels = light.levels(self.thumbnail)
@@ -94,7 +96,8 @@ class Regions:
         self.unlike = self._differs(self._as_read)
 
     def _differs(self, before: Looks) -> Array:
-        (detail, slack), (detail_before, slack_before) = self._now, before
+        (detail, slack) = self._now
+        (detail_before, slack_before) = before
         excess = cv2.subtract(cv2.absdiff(detail, detail_before), cv2.min(slack, slack_before))
         blue, green, red = cv2.split(cv2.resize(excess, self.grid[::-1], interpolation=cv2.INTER_AREA))
         change = cv2.max(cv2.max(blue, green), red)

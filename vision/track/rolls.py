@@ -8,7 +8,7 @@ import numpy as np
 from vision.pixels import Pyramid
 from vision.read.corrections import NOTHING, Memory
 from vision.scene import Array, Die
-from vision.track.sought import DICE
+from vision.track.request import DICE
 from vision.track.tracker import FRAME_S, Tracker
 
 REST_S = 0.19  # a die may lie still for a moment before it tips over
@@ -38,8 +38,10 @@ class Rolls:
         """The dice of a new roll, or none."""
         if t - self._looked_at < FRAME_S:
             return []
-        picture, before = Pyramid(frame), self._before
-        self._looked_at, self._before = t, picture
+        picture = Pyramid(frame)
+        before = self._before
+        self._looked_at = t
+        self._before = picture
         new = [die for die in self._tracker.look(frame, t).dice if die.id not in self._told]
         if not new:
             return []

@@ -70,9 +70,12 @@ def _cost(squares: Array) -> int:
 
 class Schedule:
     def __init__(self, regions: Regions, pace: Pace, t: float) -> None:
-        self._regions, self._pace = regions, pace
+        self._regions = regions
+        self._pace = pace
         self._read_at = -math.inf
-        self._swept_at, self._forced_at, self._busy_at = t, -math.inf, -math.inf
+        self._swept_at = t
+        self._forced_at = -math.inf
+        self._busy_at = -math.inf
         self._has_begun = False
         self._parts = cycle(np.ndindex(SWEEP))
 
@@ -81,7 +84,8 @@ class Schedule:
 
     def zones(self, hands: Array, t: float) -> list[Zone]:
         """`hands` are the squares that were last read as a hand, and in which no piece is about to be let go."""
-        regions, zones = self._regions, list[Zone]()
+        regions = self._regions
+        zones = list[Zone]()
         if not self._has_begun:
             self._has_begun = True
             return [self._zone(np.ones(regions.grid, bool))]
@@ -116,7 +120,8 @@ class Schedule:
         return HAND_S if (patch & hands).any() else self._pace.fleck
 
     def _calm(self, due: Array, hands: Array, t: float) -> list[Zone]:
-        regions, ready = self._regions, []
+        regions = self._regions
+        ready = []
         for patch in _patches(due):
             since = max(regions.due_since[patch].min(), regions.stirred_at[grown(patch)].max())
             if (late := t - since - self._delay(patch, hands)) >= 0:
@@ -132,7 +137,8 @@ class Schedule:
         return zones
 
     def _restless(self, due: Array, hands: Array, t: float, is_busy: bool) -> list[Zone]:
-        waited, patience = t - self._regions.due_since, self._pace.restless * (2 if is_busy else 1)
+        waited = t - self._regions.due_since
+        patience = self._pace.restless * (2 if is_busy else 1)
         if t - self._forced_at < self._pace.restless / 2 or not (waited[due] > patience).any():
             return []
         # Their neighbours go with them, or a restless patch would be read a square at a time.

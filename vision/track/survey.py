@@ -29,7 +29,9 @@ class Survey:
     def __init__(
         self, view: View, zooms: list[float], guess: Callable[[Pyramid, list[float]], list[Guess]], most_pixels: int
     ) -> None:
-        self._guess, self._most_pixels, self._began = guess, most_pixels, view.t
+        self._guess = guess
+        self._most_pixels = most_pixels
+        self._began = view.t
         self._bands = list(_bands(view, zooms, most_pixels))
         self._left = self._bands.copy()
         self._rounds = 0
@@ -41,7 +43,9 @@ class Survey:
 
     def advance(self, view: View) -> list[Guess]:
         """Nothing, until it has all the guesses."""
-        corner, width, pixels = view.regions.corner, view.picture.image.shape[1], 0.0
+        corner = view.regions.corner
+        width = view.picture.image.shape[1]
+        pixels = 0.0
         if self.is_over:
             return []
         while self._left and pixels < self._most_pixels / 2:
@@ -53,7 +57,8 @@ class Survey:
             pixels += width * (bottom - top) * zoom**2
         if self._left:
             return []
-        guesses, self._guesses = self._guesses, []
+        guesses = self._guesses
+        self._guesses = []
         self._rounds += 1
         has_time = (view.t - self._began) * (1 + 1 / self._rounds) < SURVEY_S
         self._left = self._bands.copy() if has_time and self._rounds < MOST_ROUNDS else []

@@ -22,7 +22,8 @@ class Tiles(Reader[Piece]):
     sees_still_hands = False  # dark cloth between tiles passes for one
 
     def search(self, view: View, zone: Zone) -> Sequence[Piece]:
-        known, side = view.lying.unchanged(Piece, view.t), max(view.picture.image.shape)
+        known = view.lying.unchanged(Piece, view.t)
+        side = max(view.picture.image.shape)
         width = median(piece.width for piece in known) if known else side / USUAL_ACROSS
         part, origin = zone.part(view.picture, 1.3 * CARD * width)
         view.hands.note(find_outlines(part, CARD * width, SHOWN), origin, zone, CARD * width, view.t)

@@ -25,7 +25,9 @@ DOUBT_S = 0.7  # between later readings of a doubtful piece
 class Track:
     def __init__(self, seen: Thing, view: View) -> None:
         self.state: State = "arriving"
-        self.piece, self.look, self.place = seen, Look(seen, view.picture), Place(seen, view.regions)
+        self.piece = seen
+        self.look = Look(seen, view.picture)
+        self.place = Place(seen, view.regions)
         self.first_seen = self.last_seen = self.laid_at = self.read_at = view.t
         self.searched_at = self.noted_at = -math.inf
         self.missed_at: float | None = None  # since when it has been sought in vain, with nothing in the way
@@ -38,7 +40,8 @@ class Track:
         self.land(view)
 
     def _has_arrived(self, view: View) -> bool:
-        regions, squares = view.regions, self.place.squares
+        regions = view.regions
+        squares = self.place.squares
         changed_at = regions.changed_at[squares].max(initial=-math.inf)
         has_changed = view.t - changed_at < ARRIVAL_S or regions.unread[squares].any()
         return bool(has_changed and self.place.share_of(regions.known) > 0.7)
@@ -86,14 +89,17 @@ class Track:
 
     def read(self, seen: Thing | None, view: View) -> None:
         """Poor light gives doubt rather than error, so only a sure reading counts against a settled track."""
-        self.may_be_swapped, t = False, view.t
+        self.may_be_swapped = False
+        t = view.t
         if view.is_focusing and is_sharper_than(self._blur, view.blur) and self._hits >= 2:
             self.read_at = t
             return
         was_doubted = any(was and was.confidence == DOUBTED for was in self._readings[-1:])
         is_clear = was_doubted and seen is not None and seen.confidence >= SURE
         if is_clear or is_sharper_than(view.blur, self._blur):  # of what was read through the blur, one vote is left
-            self._blur, self._is_settled, self.read_at = view.blur, False, -math.inf
+            self._blur = view.blur
+            self._is_settled = False
+            self.read_at = -math.inf
             self._readings = [seen or self.piece]
         is_agreed = self._is_settled and not (seen and self.is_contradicted_by(seen))
         if self.read_at == t and not is_agreed:  # a frame has one vote, which is its clearest
@@ -113,7 +119,8 @@ class Track:
 
     def doubt(self) -> None:
         """What was read before a lesson has to be read again."""
-        self._readings, self._is_settled = [self.piece], False
+        self._readings = [self.piece]
+        self._is_settled = False
 
     def take(self, seen: Thing) -> None:
         self.piece = replace(seen, id=self.piece.id, landed=self.piece.landed, arrived=self.piece.arrived)
@@ -129,7 +136,9 @@ class Track:
         self.show(view.t)
 
     def show(self, t: float) -> None:
-        self.last_seen, self.missed_at, self.bare_at = t, None, None
+        self.last_seen = t
+        self.missed_at = None
+        self.bare_at = None
         self.state = "arriving" if self.state == "arriving" else "resting"
 
     def is_held(self, view: View) -> bool:

@@ -20,8 +20,8 @@ from vision.track.mats.reader import Mats
 from vision.track.motion import CameraMotion
 from vision.track.reader import Reader, View
 from vision.track.regions import Regions
+from vision.track.request import DICE, PLAYING_CARDS, WIRE_TILES, Sought
 from vision.track.schedule import Schedule
-from vision.track.sought import DICE, PLAYING_CARDS, WIRE_TILES, Sought
 from vision.track.tiles import Tiles
 from vision.track.tracks import Tracks
 
@@ -49,23 +49,29 @@ class Tracker:
     def __init__(
         self, memory: Callable[[], Memory] = lambda: NOTHING, sought: Callable[[], Sought] = lambda: PLAYING_CARDS
     ) -> None:
-        self._recall, self._ask = memory, sought
+        self._recall = memory
+        self._ask = sought
         self._ids = count(1)
         self._task: tuple[tuple[int, ...], Sought] | None = None
 
     def _start(self, picture: Pyramid, t: float) -> None:
-        self._glance, self._conditions = Glance(), Conditions(t)
-        self._camera, self._regions = CameraMotion(picture, t), Regions(picture, t)
+        self._glance = Glance()
+        self._conditions = Conditions(t)
+        self._camera = CameraMotion(picture, t)
+        self._regions = Regions(picture, t)
         self._hands = Hands(self._regions)
         self._readers = _readers(self._ask())
         first, *_ = self._readers.values()
         self._schedule = Schedule(self._regions, first.pace, t)
         self._tracks = Tracks(self._readers, self._ids)
-        self._memory, self._looked_at, self._lagged_at = self._recall(), t, -np.inf
+        self._memory = self._recall()
+        self._looked_at = t
+        self._lagged_at = -np.inf
         self._crops: dict[Piece, bytes] = {}
 
     def look(self, frame: Array, t: float) -> Scene:
-        picture, task = Pyramid(frame), (frame.shape, self._ask())
+        picture = Pyramid(frame)
+        task = (frame.shape, self._ask())
         if task != self._task or abs(self._scene.motion.turn - 1) > MOST_TURN:
             self._task = task
             self._start(picture, t)
@@ -102,11 +108,13 @@ class Tracker:
         self._regions.note(picture, t)
         self._hands.keep_up(rows, columns, t)
         self._conditions.note(picture, self._regions, t)
-        blur, is_focusing = self._conditions.blur, self._conditions.is_focusing(t)
+        blur = self._conditions.blur
+        is_focusing = self._conditions.is_focusing(t)
         return View(picture, t, self._recall(), self._regions, self._hands, self._tracks, blur, is_focusing)
 
     def _read(self, view: View) -> None:
-        tracks, regions = self._tracks, self._regions
+        tracks = self._tracks
+        regions = self._regions
         regions.owe_the_blurred(view.blur)
         if self._conditions.is_brighter:
             regions.owe()
@@ -150,7 +158,8 @@ class Tracker:
         return covered
 
     def _seen(self, view: View) -> Scene:
-        tracks, conditions = self._tracks, self._conditions
+        tracks = self._tracks
+        conditions = self._conditions
         pieces = tuple(tracks.showing(Piece))
         doubtful = (piece for piece in pieces if 0 < piece.confidence < SURE)
         self._crops = {piece: self._crops.get(piece) or _crop(view.picture, piece) for piece in doubtful}

@@ -24,7 +24,8 @@ class Tracks:
     """Fulfils `reader.Lying`."""
 
     def __init__(self, readers: Mapping[type, Reader[Any]], ids: Iterator[int]) -> None:
-        self._readers, self._ids = readers, ids
+        self._readers = readers
+        self._ids = ids
         self.all: list[Track] = []
         self._gone: list[Track] = []
         self._news: list[Thing] = []  # that have come to rest or been renamed in this frame
@@ -217,7 +218,8 @@ class Tracks:
                 self._leave(track)
 
     def _drop_the_refuted(self, view: View) -> None:
-        news, self._news = self._news, []
+        news = self._news
+        self._news = []
         for track in self._in("resting") if news else ():
             is_near = any(abs(new.at - track.piece.at) < abs(new.sides[0]) + abs(track.piece.sides[0]) for new in news)
             if (is_near or not track.is_sure) and self._reader(track.piece).refutes(view, track.piece):
@@ -246,7 +248,8 @@ class Tracks:
 
     def _earlier(self, track: Track, view: View) -> Track | None:
         """The track that this piece was, before it was covered or moved."""
-        seen, reader = track.piece, self._reader(track.piece)
+        seen = track.piece
+        reader = self._reader(track.piece)
         unseen = (other for other in (*self._in("covered"), *self._gone) if type(other.piece) is type(seen))
         fitting = (
             other
@@ -270,7 +273,9 @@ class Tracks:
                     self._leave(other)
 
     def _has_gone(self, track: Track, view: View) -> bool:
-        regions, place, t = view.regions, track.place, view.t
+        regions = view.regions
+        place = track.place
+        t = view.t
         has_changed = max(place.stirred_at, track.last_seen) >= track.searched_at
         if has_changed and not regions.unread[place.squares].any():
             regions.owe(place.squares)

@@ -39,7 +39,8 @@ def train(name: str, scenes: int, steps: int, seed: int, rate: float, grade: int
     torch.manual_seed(seed)
     unfinished = CHECKPOINTS / f"{name}-{seed}.pt"
     CHECKPOINTS.mkdir(parents=True, exist_ok=True)
-    net, lesson = COURSES[name][0](), COURSES[name][1](np.random.default_rng(seed), scenes, grade)
+    net = COURSES[name][0]()
+    lesson = COURSES[name][1](np.random.default_rng(seed), scenes, grade)
     if grade > 1:
         resume(net, name, np.concatenate([lesson.batch()[0] for _ in range(8)]))
     net.to(memory_format=torch.channels_last)

@@ -46,7 +46,8 @@ def ground(rng: Generator, width: int, height: int) -> Array:
     clouds = 1 + u(0, 0.4) * noise(rng, width, height, u(8, 90), u(8, 90))
     image = (clouds[..., None] * base).clip(0, 255).astype(np.uint8)
     for _ in range(rng.integers(25)):
-        at, colour = complex(u(0, width), u(0, height)), (base + (_bright(rng) - base) * u(0.1, 1) ** 2).tolist()
+        at = complex(u(0, width), u(0, height))
+        colour = (base + (_bright(rng) - base) * u(0.1, 1) ** 2).tolist()
         kind = u()
         if kind < 0.5:
             path = at + np.cumsum(u(5, 50, 4) * np.exp(1j * np.pi / 4 * rng.integers(8, size=4)))
@@ -71,12 +72,17 @@ def outline(at: complex, radius: float, sides: int, rounding: float) -> Array:
 
 def spaces(rng: Generator, image: Array, places: list[complex], step: float) -> None:
     """A row of like emblems: squares or badges, each in rings of trim."""
-    u, half = rng.uniform, SQUARE / 2
-    sides, rounding = int(rng.choice([4, 4, 4, 4, 5, 6, 6, 8, 30])), u(0, 0.5)
+    u = rng.uniform
+    half = SQUARE / 2
+    sides = int(rng.choice([4, 4, 4, 4, 5, 6, 6, 8, 30]))
+    rounding = u(0, 0.5)
     rings = np.cumsum(u(0.04, 0.16, rng.choice([0, 1, 2, 2, 3, 3])))[::-1] + 1
     tones = [_bright(rng) if u() < 0.5 else (u(0, 60),) * 3 for _ in rings]
-    teeth, tooth, line = int(rng.choice([0, 0, 3, 6, 8, 10])), u(0.12, 0.35), _bright(rng)
-    mark, font = makes.any_mark(rng, rng.choice(makes.STYLES, p=[0.2, 0.35, 0.45])), rng.choice(decks.fonts())
+    teeth = int(rng.choice([0, 0, 3, 6, 8, 10]))
+    tooth = u(0.12, 0.35)
+    line = _bright(rng)
+    mark = makes.any_mark(rng, rng.choice(makes.STYLES, p=[0.2, 0.35, 0.45]))
+    font = rng.choice(decks.fonts())
     for at in places:
         make = makes.any_make(
             rng, rng.choice(["white"] * 4 + ["red", "blue", "green", "yellow", "black", "other"]), mark
@@ -116,7 +122,8 @@ def _pictured_die(rng: Generator, image: Array, at: complex) -> None:
         ray = at + cmath.rect(SQUARE, rng.uniform(0, 7)) * np.array([rng.uniform(0.3, 0.8), rng.uniform(0.9, 1.6)])
         cv2.polylines(image, [points(ray)], False, colour, 1, cv2.LINE_AA)
     make = makes.any_make(rng, rng.choice(["white", "red", "blue"]), makes.any_mark(rng, rng.choice(makes.STYLES)))
-    lean, lamp = cmath.rect(rng.uniform(0.3, 0.9), rng.uniform(0, 7)), makes.any_lamp(rng)
+    lean = cmath.rect(rng.uniform(0.3, 0.9), rng.uniform(0, 7))
+    lamp = makes.any_lamp(rng)
     die = Thrown(
         int(rng.integers(1, 7)), at - lean * SQUARE / 2, SQUARE, rng.uniform(0, 360), replace(make, gloss=0), lean
     )
@@ -124,8 +131,11 @@ def _pictured_die(rng: Generator, image: Array, at: complex) -> None:
 
 
 def busy_card(rng: Generator) -> Array:
-    u, columns, rows = rng.uniform, int(rng.integers(1, 5)), int(rng.choice([1, 2, 2]))
-    step, margin = SQUARE * u(1.35, 2.1), SQUARE * u(0.3, 1.3)
+    u = rng.uniform
+    columns = int(rng.integers(1, 5))
+    rows = int(rng.choice([1, 2, 2]))
+    step = SQUARE * u(1.35, 2.1)
+    margin = SQUARE * u(0.3, 1.3)
     image = ground(rng, round(columns * step + 2 * margin), round(rows * step + 2 * margin))
     if u() < 0.1:
         _pictured_die(rng, image, complex(*image.shape[1::-1]) / 2)
@@ -138,8 +148,11 @@ def busy_card(rng: Generator) -> Array:
 def label(rng: Generator) -> Array:
     """A plug, a tag or a sticker."""
     u = rng.uniform
-    width, height, paper = round(SQUARE * u(1.5, 3.5)), round(SQUARE * u(0.7, 1.3)), _bright(rng)
-    image, ink = art.blank(width, height, (paper[0], paper[1], paper[2])), [u(0, 70)] * 3
+    width = round(SQUARE * u(1.5, 3.5))
+    height = round(SQUARE * u(0.7, 1.3))
+    paper = _bright(rng)
+    image = art.blank(width, height, (paper[0], paper[1], paper[2]))
+    ink = [u(0, 70)] * 3
     _words(rng, image, complex(width * u(0.3, 0.5), height / 2), height * u(0.25, 0.6), ink)
     cv2.rectangle(image, (round(width * 0.8), height // 4, round(width * u(0, 0.15)), height // 2), ink, -1)
     return art.cut_out(image)
@@ -147,9 +160,13 @@ def label(rng: Generator) -> Array:
 
 def flecked(rng: Generator, size: int) -> Array:
     """Tweed, gravel and general mess, from near by: a small picture, enlarged."""
-    u, small = rng.uniform, round(size / rng.uniform(1, 4))
-    image, thread = ground(rng, small, small), np.array(any_colour(rng))
-    step, degrees, woven = u(5, 14), u(0, 180), u() < 0.6
+    u = rng.uniform
+    small = round(size / rng.uniform(1, 4))
+    image = ground(rng, small, small)
+    thread = np.array(any_colour(rng))
+    step = u(5, 14)
+    degrees = u(0, 180)
+    woven = u() < 0.6
     rows, columns = np.mgrid[: small / step + 1, : small / step + 1].reshape(2, -1)
     places = (columns + rows % 2 / 2 + rows * 1j) * step + rng.normal(
         0, step * (0.08 if woven else 1), (len(rows), 2)

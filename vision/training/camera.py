@@ -22,7 +22,8 @@ def _lit(rng: Generator, image: Array, cast: float, harsh: bool) -> Array:
     haze = np.full_like(gain, rng.uniform(0, 30) * light * (rng.random() < 0.5))
     if rng.random() < 0.25 and harsh:  # glare washes the ink out
         glare = np.clip(blotches(0.5) * 0.4, 0, rng.uniform(0.2, 0.65))
-        gain, haze = gain * (1 - glare), haze + glare * 255 * min(1, light * 1.2)
+        gain = gain * (1 - glare)
+        haze = haze + glare * 255 * min(1, light * 1.2)
     warmth = rng.normal(cast, 0.09)
     tint = 1 + np.array([-warmth, 0, warmth]) + rng.normal(0, 0.025, 3)
     colour = rng.uniform(0.55 if harsh else 0.8, 1.15)

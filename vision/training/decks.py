@@ -116,7 +116,8 @@ def unusual_back(rng: Generator) -> Print:
     """One colour, a bold pattern or a picture, often printed right to the edge."""
     edge = int(rng.choice([0, rng.uniform(5, 16)], p=[0.6, 0.4]))
     width, height = art.WIDTH - 2 * edge, round(art.WIDTH * rng.uniform(1.36, 1.58)) - 2 * edge
-    ground, ink = rng.uniform(15, 170, 3), rng.uniform(40, 255, 3)
+    ground = rng.uniform(15, 170, 3)
+    ink = rng.uniform(40, 255, 3)
     kind = rng.random()
     if kind < 0.25:
         pattern = art.blank(width, height, ground.tolist())
@@ -125,7 +126,8 @@ def unusual_back(rng: Generator) -> Print:
         pattern = np.ascontiguousarray(pattern[..., rng.permutation(3)])
     else:
         y, x = np.ogrid[-height // 2 : height // 2, -width // 2 : width // 2]
-        size, lean = rng.uniform(25, 120), rng.choice([0, rng.uniform(0.5, 1)])
+        size = rng.uniform(25, 120)
+        lean = rng.choice([0, rng.uniform(0.5, 1)])
         waves = (
             np.cos((x + lean * y) / size * 2 * np.pi),
             np.cos((y - x / lean if lean else y) * (lean or 1) / size * 2 * np.pi),
@@ -148,11 +150,13 @@ def plain_back(rng: Generator) -> Print:
 
 def framed_back(rng: Generator) -> Print:
     """A white border round a pattern too fine to see. Only its colour tells it from a frame printed on a mat."""
-    u, edge = rng.uniform, int(rng.uniform(6, 18))
+    u = rng.uniform
+    edge = int(rng.uniform(6, 18))
     hsv = np.array([[(u(0, 180), u(70, 240), u(60, 210))]], np.uint8)
     colour = cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)[0, 0].tolist()
     width, height = art.WIDTH - 2 * edge, round(art.WIDTH * u(1.36, 1.58)) - 2 * edge
-    pattern, step = art.blank(width, height, colour), int(u(8, 30))
+    pattern = art.blank(width, height, colour)
+    step = int(u(8, 30))
     for x, lean in product(range(-height, width + height, step), (-height, height)) if u() < 0.75 else ():
         cv2.line(pattern, (x, 0), (x + lean, height), (230,) * 3, 1 + step // 24, cv2.LINE_AA)
     cv2.rectangle(pattern, (0, 0), (width - 1, height - 1), colour, int(u(1, 12)))
@@ -161,14 +165,17 @@ def framed_back(rng: Generator) -> Print:
 
 def pale_back(rng: Generator) -> Print:
     """Small suits, letters or a firm's mark on white, which a face also has."""
-    u, height = rng.uniform, round(art.WIDTH * rng.uniform(1.36, 1.58))
+    u = rng.uniform
+    height = round(art.WIDTH * rng.uniform(1.36, 1.58))
     image = art.blank(art.WIDTH, height, (u(200, 250), u(235, 250), u(235, 250)))
     inks = [art.RED, art.BLACK] if u() < 0.5 else [any_colour(rng), any_colour(rng)]
     letters = [art.glyph(letter, rng.choice(fonts())) for letter in rng.choice(list("ABCEGMORSX*+"), 4)]
     marks = [sheets.pip("anglo", suit) for suit in SUITS] if u() < 0.6 else letters
-    edge, columns = int(u(12, 28)), int(rng.integers(4, 10))
+    edge = int(u(12, 28))
+    columns = int(rng.integers(4, 10))
     step = (art.WIDTH - 2 * edge) / columns
-    size, rows = step * u(0.55, 0.95), int((height - 2 * edge) / step)
+    size = step * u(0.55, 0.95)
+    rows = int((height - 2 * edge) / step)
     for row, column in np.ndindex(rows, columns):
         at = edge + (column + 0.5) * step, height / 2 + (row + 0.5 - rows / 2) * step
         art.stamp(image, marks[(row + column) % 4], at, (size, size), inks[(row + column) % 2])
@@ -181,16 +188,21 @@ def pale_back(rng: Generator) -> Print:
 
 def ornate_back(rng: Generator) -> Print:
     """Lattices and emblems in several colours, the same from either end, mostly without a border."""
-    u, edge = rng.uniform, int(rng.choice([0, rng.uniform(5, 16)], p=[0.8, 0.2]))
+    u = rng.uniform
+    edge = int(rng.choice([0, rng.uniform(5, 16)], p=[0.8, 0.2]))
     width, height = art.WIDTH // 2 - edge, round(art.WIDTH * u(0.68, 0.79)) - edge
     inks = [tuple((u(0, 255, 3) * light).tolist()) for light in (u(0.2, 0.8), 1, 1, u(0.2, 1))]
     quarter = art.blank(width, height, inks[0] if u() < 0.8 else inks[1])
     for _ in range(rng.integers(3)):
-        step, slope, ink, weight = u(15, 60), rng.choice([0, u(0.6, 1.8)]), inks[rng.integers(1, 4)], u(1, 6)
+        step = u(15, 60)
+        slope = rng.choice([0, u(0.6, 1.8)])
+        ink = inks[rng.integers(1, 4)]
+        weight = u(1, 6)
         for start, way in product(np.arange(-200, 350, step), (1, -1)):
             cv2.line(quarter, (0, int(start)), (width, int(start + way * slope * width)), ink, int(weight), cv2.LINE_AA)
     for place in (*u(0, 1, (rng.integers(7), 2)), (1, 1)):
-        sides, radius = int(rng.choice([4, 4, 6, 20])), u(8, 45)
+        sides = int(rng.choice([4, 4, 6, 20]))
+        radius = u(8, 45)
         angles = np.arange(sides) * 2 * np.pi / sides
         shape = np.column_stack([np.cos(angles) * u(0.5, 1), np.sin(angles)]) * radius
         for ring in (1, u(0.3, 0.8))[: rng.integers(1, 3)]:
@@ -220,7 +232,8 @@ def _motif(rng: Generator, width: int, height: int) -> Array:
 def patterned_back(rng: Generator) -> Print:
     """Bold repeats from edge to edge, as a tablecloth has too. Only its shape and size make it a card."""
     width, height = art.WIDTH // 2, round(art.WIDTH * rng.uniform(0.68, 0.84))
-    dark, bright = rng.uniform(0, 130, 3), rng.uniform(50, 255, 3)
+    dark = rng.uniform(0, 130, 3)
+    bright = rng.uniform(50, 255, 3)
     ground, ink = (dark, bright) if rng.random() < 0.7 else (bright, dark)
     quarter = ground + _motif(rng, width, height)[..., None] * (ink - ground)
     if rng.random() < 0.3:

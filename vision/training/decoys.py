@@ -15,7 +15,8 @@ SQUARE = 50  # about a die's edge, beside a card of `art.WIDTH`
 
 
 def _box(image: Array, x: float, y: float, side: float, colour: art.Colour, rounding: float) -> None:
-    inner, thickness = side / 2 * (1 - rounding), max(1, round(side * rounding))
+    inner = side / 2 * (1 - rounding)
+    thickness = max(1, round(side * rounding))
     corners = (round(x - inner), round(y - inner)), (round(x + inner), round(y + inner))
     cv2.rectangle(image, *corners, colour, -1)
     cv2.rectangle(image, *corners, colour, thickness, cv2.LINE_AA)
@@ -23,8 +24,11 @@ def _box(image: Array, x: float, y: float, side: float, colour: art.Colour, roun
 
 def game_card(rng: Generator) -> Array:
     """Spaces for dice in rows, in frames, with signs between them."""
-    u, columns, rows = rng.uniform, int(rng.integers(1, 5)), int(rng.choice([1, 1, 2]))
-    step, margin = SQUARE * u(1.15, 1.75), SQUARE * u(0.3, 1)
+    u = rng.uniform
+    columns = int(rng.integers(1, 5))
+    rows = int(rng.choice([1, 1, 2]))
+    step = SQUARE * u(1.15, 1.75)
+    margin = SQUARE * u(0.3, 1)
     width, height = round(columns * step + 2 * margin), round(rows * step + 2 * margin)
     dark = u() < 0.6
     image = cloth(rng, width, height, rng.choice(KINDS)) if u() < 0.6 else art.blank(width, height, any_colour(rng))
@@ -34,8 +38,12 @@ def game_card(rng: Generator) -> Array:
         points = (u(0, 1, (3, 2)) * (width, height)).astype(np.int32)
         cv2.polylines(image, [points], False, any_colour(rng), int(rng.integers(1, 4)), cv2.LINE_AA)
     ground = image.mean((0, 1)).tolist()
-    mark, font = makes.any_mark(rng, rng.choice(makes.STYLES)), rng.choice(decks.fonts())
-    rounding, frame, gap, ticks = u(0, 0.3), u(0.06, 0.2) * (u() < 0.8), u(0, 0.16) * (u() < 0.7), u() < 0.5
+    mark = makes.any_mark(rng, rng.choice(makes.STYLES))
+    font = rng.choice(decks.fonts())
+    rounding = u(0, 0.3)
+    frame = u(0.06, 0.2) * (u() < 0.8)
+    gap = u(0, 0.16) * (u() < 0.7)
+    ticks = u() < 0.5
     for x, y in ((margin + step * (c + 0.5), margin + step * (r + 0.5)) for c in range(columns) for r in range(rows)):
         make = makes.any_make(rng, "white" if u() < 0.6 else rng.choice(["red", "blue", "green", "yellow"]), mark)
         if frame:
@@ -56,9 +64,12 @@ def game_card(rng: Generator) -> Array:
 
 def _keys(rng: Generator) -> Array:
     u = rng.uniform
-    step, cap = round(SQUARE * u(1.1, 1.3)), rng.choice([u(10, 60), u(200, 250)])
-    image, font = art.blank(4 * step, 3 * step, (u(20, 200),) * 3), rng.choice(decks.fonts())
-    size, corner = u(0.22, 0.45) * SQUARE, rng.choice([0, -8])
+    step = round(SQUARE * u(1.1, 1.3))
+    cap = rng.choice([u(10, 60), u(200, 250)])
+    image = art.blank(4 * step, 3 * step, (u(20, 200),) * 3)
+    font = rng.choice(decks.fonts())
+    size = u(0.22, 0.45) * SQUARE
+    corner = rng.choice([0, -8])
     for x, y in (np.mgrid[:4, :3].reshape(2, -1).T + 0.5) * step:
         _box(image, x, y, SQUARE, (cap,) * 3, 0.15)
         letter = art.glyph(rng.choice(list(string.ascii_uppercase + string.digits * 2)), font, 0)
@@ -68,10 +79,12 @@ def _keys(rng: Generator) -> Array:
 
 def _disc(rng: Generator) -> Array:
     """A button with holes, a numbered token, or a poker chip with dice around its rim."""
-    u, kind = rng.uniform, rng.integers(3)
+    u = rng.uniform
+    kind = rng.integers(3)
     size = int(SQUARE * (u(2, 2.7) if kind == 2 else u(0.9, 1.5)))
     make = makes.any_make(rng, rng.choice(["white", "red", "blue", "green", "black"]), makes.any_mark(rng, "pips"))
-    image, middle = art.blank(size, size, make.body), size / 2
+    image = art.blank(size, size, make.body)
+    middle = size / 2
     if kind == 0:
         art.stamp(image, make.mark(int(rng.choice([2, 4]))), (middle, middle), (size * 0.4, size * 0.4), make.ink)
     else:

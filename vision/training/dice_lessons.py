@@ -62,7 +62,8 @@ class Spotting:
         """Channels: heat, offset (2), shape (3), and whether the cell is scored."""
         x, y = cell_centres(SPOTTED, nets.SPOTTER_STRIDE)
         answer = np.zeros((7, *x.shape), np.float16)
-        answer[6], zoom = 1, SPOTTED / len(throw.image)
+        answer[6] = 1
+        zoom = SPOTTED / len(throw.image)
         for die in throw.dice:
             offset = (die.at * zoom - x - y * 1j) / nets.SPOTTER_STRIDE
             near = abs(offset) < max(0.9, 0.5 * abs(die.edge) * zoom / nets.SPOTTER_STRIDE)
@@ -77,7 +78,8 @@ class Spotting:
         return answer
 
     def batch(self) -> tuple[Array, Array]:
-        images, answers = [], []
+        images = []
+        answers = []
         for pick in self.rng.integers(len(self.examples), size=32):
             image, answer = self.examples[pick]
             for _ in range(self.rng.integers(4)):

@@ -51,7 +51,8 @@ def export(net: Net, name: str, pictures: Iterable[Array]) -> None:
     first.weight = torch.nn.Parameter(_with_alpha(first.weight))
     batches = [_with_alpha(net.fed(batch)) for batch in pictures]
     with tempfile.TemporaryDirectory() as folder:
-        exact, rounded = Path(folder, "exact.onnx"), Path(folder, "rounded.onnx")
+        exact = Path(folder, "exact.onnx")
+        rounded = Path(folder, "rounded.onnx")
         free = {0: "n"} if "reader" in name else {2: "h", 3: "w"}
         torch.onnx.export(
             net, (batches[0],), exact, input_names=["levels"], dynamic_axes={"levels": free}, dynamo=False

@@ -54,7 +54,8 @@ def _indices(truth: Truth) -> Iterator[tuple[Laid, Array, Array, bool]]:
     size = len(truth.owners)
     for place, laid in enumerate(truth.cards):
         for rank, suit in laid.indices:
-            middle, step = (rank + suit) / 2, suit - rank
+            middle = (rank + suit) / 2
+            step = suit - rank
             x, y = (middle + probes @ _axes(step).T).astype(int).T
             shown = (np.minimum(x, y) >= 0) & (np.maximum(x, y) < size) & (truth.owners[y % size, x % size] == place)
             if shown[:2].all():
@@ -106,7 +107,8 @@ class Finding:
         return answer
 
     def batch(self) -> tuple[Array, Array]:
-        images, answers = [], []
+        images = []
+        answers = []
         for pick in self.rng.integers(len(self.examples), size=12):
             image, answer = self.examples[pick]
             for _ in range(self.rng.integers(4)):
@@ -151,7 +153,8 @@ class Reading:
         pool = self.true if rng.random() < 0.78 else self.false
         image, middle, step, laid = pool[rng.integers(len(pool))]
         slip = _axes(step) @ rng.normal(0, rng.choice([0.05, 0.12]), (2, 2))
-        seen_middle, seen_step = middle + slip[:, 0], step + slip[:, 1]
+        seen_middle = middle + slip[:, 0]
+        seen_step = step + slip[:, 1]
         answer = np.array([NONE, IGNORED, 0, 0, 0, 0, 0, 0], np.float32)
         if laid and laid.card:
             joker = laid.card == "JOKER"
@@ -178,7 +181,9 @@ class Reading:
 
 class Outlining:
     def __init__(self, rng: Generator, count: int, grade: int) -> None:
-        self.rng, self.examples, props = rng, [], Props(rng, grade)
+        self.rng = rng
+        self.examples = []
+        props = Props(rng, grade)
         for _ in trange(count, desc="rendering", mininterval=30):
             props.renew(1)
             # Some scenes have cards far too large or small, so that the net can tell a wrong scale.
@@ -190,19 +195,22 @@ class Outlining:
     def _answer(truth: Truth) -> Array:
         """Channels: surface, offset (2), doubled angle (2), log size (2)."""
         stride = nets.OUTLINER_STRIDE
-        cells, owners = cell_centres(len(truth.image), stride), truth.owners[2::stride, 2::stride]
+        cells = cell_centres(len(truth.image), stride)
+        owners = truth.owners[2::stride, 2::stride]
         answer = np.zeros((7, *owners.shape), np.float16)
         answer[0, owners == scenes.HAND] = nets.HAND
         for place, laid in enumerate(truth.cards):
             own = owners == place
-            size, angle = np.hypot(*np.array([laid.across, laid.down]).T), 2 * np.arctan2(*laid.down[::-1])
+            size = np.hypot(*np.array([laid.across, laid.down]).T)
+            angle = 2 * np.arctan2(*laid.down[::-1])
             answer[0, own] = nets.FACE if laid.card else nets.BACK
             answer[1:3, own] = (laid.centre[:, None] - cells[:, own]) / nets.WIDTH_UNIT
             answer[3:, own] = np.array([np.cos(angle), np.sin(angle), *np.log(size / nets.WIDTH_UNIT)])[:, None]
         return answer
 
     def batch(self) -> tuple[Array, Array]:
-        images, answers = [], []
+        images = []
+        answers = []
         for pick in self.rng.integers(len(self.examples), size=10):
             image, answer = self.examples[pick]
             for _ in range(self.rng.integers(4)):

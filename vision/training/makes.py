@@ -49,15 +49,22 @@ def any_mark(rng: Generator, style: str, fonts: Sequence[str] = ()) -> Callable[
         radius = min(u(0.13, 0.25), spread * 0.48)
         return cache(partial(marks.pips, radius=radius, spread=spread, ace=max(1, u(0, 2)), six=min(1, u(0.7, 1.4))))
     if style == "segments":
-        gap, slant = max(0, u(-0.02, 0.035)), max(0, u(-0.2, 0.18))
-        height, width, stroke, centred = u(0.52, 0.85), u(0.45, 0.7), u(0.11, 0.21), u() < 0.7
+        gap = max(0, u(-0.02, 0.035))
+        slant = max(0, u(-0.2, 0.18))
+        height = u(0.52, 0.85)
+        width = u(0.45, 0.7)
+        stroke = u(0.11, 0.21)
+        centred = u() < 0.7
         return cache(lambda value: marks.segments(value, height, width, stroke, gap, slant, centred))
-    font, weight, six = rng.choice(fonts or decks.fonts()), int(rng.integers(4)), rng.choice(["", ".", "_"])
+    font = rng.choice(fonts or decks.fonts())
+    weight = int(rng.integers(4))
+    six = rng.choice(["", ".", "_"])
     return cache(partial(marks.numeral, font=font, weight=weight, height=u(0.45, 0.75), stretch=u(0.85, 1.15), six=six))
 
 
 def any_make(rng: Generator, colour: str, mark: Callable[[int], Array], sides: int = 6) -> Make:
-    u, body = rng.uniform, _shade(rng, colour)
+    u = rng.uniform
+    body = _shade(rng, colour)
     brightness = np.dot(body, (0.11, 0.59, 0.3))
     inks = [_shade(rng, name) for name in ("black", "white") * 6 + ("yellow", "red", "blue")]
     ink = next(inks[i] for i in rng.permutation(15) if abs(np.dot(inks[i], (0.11, 0.59, 0.3)) - brightness) > 85)
@@ -80,7 +87,8 @@ def any_make(rng: Generator, colour: str, mark: Callable[[int], Array], sides: i
 
 def reshaped(rng: Generator, die: Thrown) -> Thrown:
     """Often with other than six sides; or, if it is white, nearly round, with big pips of two colours."""
-    u, make = rng.uniform, die.make
+    u = rng.uniform
+    make = die.make
     if u() < 0.4:
         mark = partial(marks.numeral, font=rng.choice(decks.fonts()), height=u(0.33, 0.6), weight=int(rng.integers(3)))
         sides = int(rng.choice([4, 8, 10, 12, 20]))
@@ -111,8 +119,10 @@ def any_throw(rng: Generator, table: int, size: float, most: int) -> list[tuple[
             mark = any_mark(rng, rng.choice(STYLES, p=[0.46, 0.27, 0.27]))
             if sides != 6:
                 mark = cache(partial(marks.numeral, font=rng.choice(decks.fonts()), height=0.38 if sides > 10 else 0.5))
-            make, own = any_make(rng, colour, mark, sides), size * u(0.88, 1.12)
-        at, degrees = complex(*u(0.08, 0.92, 2)) * table, u(0, 360)
+            make = any_make(rng, colour, mark, sides)
+            own = size * u(0.88, 1.12)
+        at = complex(*u(0.08, 0.92, 2)) * table
+        degrees = u(0, 360)
         if dice and u() < 0.35:
             last = dice[-1][0]
             degrees = last.degrees + rng.normal(0, 6) + 90 * rng.integers(4)

@@ -44,7 +44,8 @@ class Props:
         5: ornate backs, in place of the decoys, whose game cards look too much like them. 6: framed backs, in rows.
         7: patterned backs, bold cloths, printed felt and coloured light. 8: such backs on such cloths, often.
         """
-        self.rng, self.grade = rng, grade
+        self.rng = rng
+        self.grade = grade
         self.faces = [decks.any_face(rng) for _ in range(150)]
         self.backs = [self._back() for _ in range(20)]
         self.hands = [hand.hand(rng) for _ in range(12)]
@@ -87,7 +88,8 @@ def _clutter(rng: Generator) -> Array:
     image = art.blank(width, height, any_colour(rng) if rng.random() < 0.7 else (240, 243, 245))
     mask: Array = np.full((height, width), 255, np.uint8)
     if kind == 1:
-        middle, radius = (width // 2, height // 2), width // 2
+        middle = (width // 2, height // 2)
+        radius = width // 2
         for start in range(0, 360, 60):
             cv2.ellipse(image, middle, (radius, radius), 0, start, start + 22, (235,) * 3, -1)
         cv2.circle(image, middle, int(radius * 0.7), any_colour(rng), -1)
@@ -96,7 +98,9 @@ def _clutter(rng: Generator) -> Array:
         for x, y in rng.integers(1, 4, (5, 2)):
             cv2.circle(image, (width * x // 4, height * y // 4), width // 11, (20,) * 3, -1)
     elif kind == 3:
-        font, ink, size = rng.choice(decks.fonts()[::4]), any_colour(rng), rng.uniform(14, 45)
+        font = rng.choice(decks.fonts()[::4])
+        ink = any_colour(rng)
+        size = rng.uniform(14, 45)
         for y in np.arange(size, height - size, size * 1.4):
             for x in np.arange(size, width - size, size * 0.8):
                 letter = rng.choice(list(string.ascii_letters + string.digits))
@@ -123,7 +127,8 @@ def _mislead(rng: Generator, table: Array, card_width: float) -> None:
 
 def _poses(rng: Generator, size: int, width: float) -> list[tuple[Array, float]]:
     """One group of cards: alone, in a row, fanned, overlapped in a line, or piled."""
-    at, angle = rng.uniform(0, size, 2), rng.uniform(0, 360) if rng.random() < 0.6 else rng.integers(4) * 90.0
+    at = rng.uniform(0, size, 2)
+    angle = rng.uniform(0, 360) if rng.random() < 0.6 else rng.integers(4) * 90.0
     step, turn, count = (
         ((0, 0), 0, 1),
         ((rng.uniform(1.0, 1.5), 0), 0, rng.integers(2, 6)),
@@ -135,13 +140,15 @@ def _poses(rng: Generator, size: int, width: float) -> list[tuple[Array, float]]
     poses = []
     for _ in range(count):
         poses.append((at + rng.normal(0, 0.025 * width, 2), angle + rng.normal(0, 3)))
-        at, angle = moved(np.array(step), placing((0, 0), (at[0], at[1]), angle, width)), angle + turn
+        at = moved(np.array(step), placing((0, 0), (at[0], at[1]), angle, width))
+        angle = angle + turn
     return poses
 
 
 def _pile(rng: Generator, size: int, width: float) -> list[tuple[Array, float]]:
     """A thick, untidy pile, or a solitaire column with only strips of its lower cards showing."""
-    at, angle = rng.uniform(0, size, 2), rng.uniform(0, 360)
+    at = rng.uniform(0, size, 2)
+    angle = rng.uniform(0, 360)
     step = rng.normal(0, 0.015, 2) if rng.random() < 0.5 else np.array([0, rng.uniform(0.1, 0.35)])
     places = moved(np.arange(rng.integers(2, 7))[:, None] * step, placing((0, 0), (at[0], at[1]), angle, width))
     return [(place + rng.normal(0, 0.02 * width, 2), angle + rng.normal(0, 2.5)) for place in places]
@@ -182,10 +189,12 @@ def deal(
     back: art.Print | None = None,
 ) -> tuple[Array, list[Laid]]:
     """Lays cards on a table. Gives each pixel's owner, and the cards' places in a picture `detail` times smaller."""
-    rng, size = props.rng, len(image)
+    rng = props.rng
+    size = len(image)
     owners: Array = np.full((size, size), TABLE, np.int16)
     slant = np.eye(2) + rng.normal(0, rng.choice([0.015, 0.04, 0.08]), (2, 2))
-    back, shadow = back or props.backs[rng.integers(len(props.backs))], rng.uniform(0.12, 0.55)
+    back = back or props.backs[rng.integers(len(props.backs))]
+    shadow = rng.uniform(0.12, 0.55)
     cards: list[Laid] = []
     wanted = rng.uniform(0.1, 1) * (3 + 0.6 * (size / width) ** 2) if rng.random() < 0.95 else 0
     wanted *= rng.choice([0, 0.3, 1], p=[0.1, 0.4, 0.5]) if sparse else 1
@@ -207,7 +216,9 @@ def deal(
 
 def scene(props: Props, size: int, card_width: float, backs: float, hands: float, detail: float = 1) -> Truth:
     """`backs` and `hands` are how common each is. The scene is drawn `detail` times larger, then reduced."""
-    rng, full, width = props.rng, round(size * detail), card_width * detail
+    rng = props.rng
+    full = round(size * detail)
+    width = card_width * detail
     if props.grade > 7 and rng.random() < 0.2:
         image = surfaces.bold_cloth(rng, full, width, rng.choice(["print", "print", "checks"]))
         owners, cards = deal(props, image, width, 0.8, detail, back=decks.patterned_back(rng))

@@ -43,25 +43,32 @@ def _printed(number: int) -> tuple[Array, list[complex]]:
 
 def _ground(props: scenes.Props, under: complex, edge: float, degrees: float) -> Array:
     """The printed deck's stack cards, and other designs."""
-    rng, image = props.rng, scenes.bare_table(props, SIZE, 4 * edge)
+    rng = props.rng
+    image = scenes.bare_table(props, SIZE, 4 * edge)
     is_printed = rng.random() < 0.55
     card, feet = _printed(int(rng.integers(1, 40))) if is_printed else lookalikes.game_card(rng)
-    foot, scale = feet[rng.integers(len(feet))], edge / (16 * DETAIL if is_printed else decoys.SQUARE)
+    foot = feet[rng.integers(len(feet))]
+    scale = edge / (16 * DETAIL if is_printed else decoys.SQUARE)
     at = under + complex(*rng.normal(0, 0.1 * edge, 2))
     lay(image, card, placing((foot.real, foot.imag), (at.real, at.imag), degrees, scale))
     return image
 
 
 def stacked(props: scenes.Props, bag: dict[str, Make]) -> Stacked:
-    rng, u = props.rng, props.rng.uniform
-    edge, degrees, lean = u(24, 34), u(0, 360), 1j * math.exp(u(*np.log(nets.LEANS[[0, -1]])))
+    rng = props.rng
+    u = props.rng.uniform
+    edge = u(24, 34)
+    degrees = u(0, 360)
+    lean = 1j * math.exp(u(*np.log(nets.LEANS[[0, -1]])))
     storeys = 1 + int(rng.choice(nets.STOREYS, p=[0.3, 0.3, 0.22, 0.18]))
     under = TOP + storeys * lean * edge
-    image, lamp = _ground(props, under, edge, degrees), makes.any_lamp(rng)
+    image = _ground(props, under, edge, degrees)
+    lamp = makes.any_lamp(rng)
 
     def stack(foot: complex, height: int) -> list[tuple[Thrown, str]]:
         dice: list[tuple[Thrown, str]] = []
-        slip, twist = u(0.01, 0.07) * edge, u(1, 12)
+        slip = u(0.01, 0.07) * edge
+        twist = u(1, 12)
         for storey in range(height):
             same = dice and u() < 0.15
             colour = dice[-1][1] if same else rng.choice(COLOURS, p=[0.18] * 5 + [0.05] * 2)
@@ -83,14 +90,17 @@ def stacked(props: scenes.Props, bag: dict[str, Make]) -> Stacked:
 
 class StackReading:
     def __init__(self, rng: Generator, count: int, grade: int) -> None:
-        self.rng, self.examples, props = rng, [], scenes.Props(rng)
+        self.rng = rng
+        self.examples = []
+        props = scenes.Props(rng)
         for _ in trange(count // TO_A_BAG, desc="rendering", mininterval=30):
             mark = makes.any_mark(rng, rng.choice(makes.STYLES))
             bag = {colour: makes.any_make(rng, colour, mark) for colour in COLOURS}
             self.examples += [stacked(props, bag) for _ in range(TO_A_BAG)]
 
     def _example(self, stack: Stacked) -> tuple[Array, Array]:
-        rng, top = self.rng, stack.top
+        rng = self.rng
+        top = stack.top
         at = top.at + top.size * complex(*rng.normal(0, 0.035, 2))
         down = 1j * top.size * cmath.exp(complex(rng.normal(0, 0.04), rng.normal(0, 0.2)))
         crop = cv2.transform(nets.stack_crop(stack.image, at, down), np.diag(np.exp(rng.normal(0, 0.1, 1).repeat(3))))

@@ -26,7 +26,8 @@ def _carpet(rng: Generator, size: int) -> Array:
 def _spotted(rng: Generator, size: int) -> Array:
     """Knots in wood, crumbs, screw heads and polka dots."""
     image = cloth(rng, size, size, rng.choice(["wood", "felt"]))
-    step, colour = rng.uniform(12, 90), any_colour(rng) if rng.random() < 0.5 else (rng.uniform(10, 60),) * 3
+    step = rng.uniform(12, 90)
+    colour = any_colour(rng) if rng.random() < 0.5 else (rng.uniform(10, 60),) * 3
     grid = np.mgrid[0:size:step, 0:size:step].reshape(2, -1).T
     for spot in grid if rng.random() < 0.4 else rng.uniform(0, size, (rng.integers(1, 14), 2)):
         axes = (step * rng.uniform(0.08, 0.16, 2)).round().astype(int).tolist()
@@ -39,7 +40,8 @@ def _smooth(rng: Generator, size: int) -> Array:
     pale = rng.uniform(150, 245) + rng.normal(0, 7, 3)
     image = art.blank(size, size, pale.tolist() if rng.random() < 0.6 else any_colour(rng))
     for _ in range(rng.choice([0, 0, 1, 3])):
-        middle, radius = rng.integers(-size, 2 * size, 2).tolist(), int(rng.uniform(0.3, 1.5) * size)
+        middle = rng.integers(-size, 2 * size, 2).tolist()
+        radius = int(rng.uniform(0.3, 1.5) * size)
         cv2.circle(image, middle, radius, any_colour(rng), int(rng.uniform(2, size / 5)), cv2.LINE_AA)
     return image
 
@@ -61,11 +63,14 @@ def any_surface(rng: Generator, size: int) -> Array:
 def _slotted(rng: Generator, card_width: float) -> Array:
     """A sheet with places for cards printed on it. They lack a card's rounded corners, shadow and proportions."""
     u = rng.uniform
-    width, gap = round(card_width * u(0.8, 1.4)), round(card_width * u(0.12, 0.6)) + 1
+    width = round(card_width * u(0.8, 1.4))
+    gap = round(card_width * u(0.12, 0.6)) + 1
     lengths = [round(width * rng.choice([u(1, 1.55), u(1, 1.55), u(2, 6)])) for _ in range(rng.integers(1, 3))]
-    columns, top = int(rng.integers(3, 8)), gap
+    columns = int(rng.integers(3, 8))
+    top = gap
     sheet = art.blank(columns * (width + gap) + gap, sum(lengths) + (len(lengths) + 1) * gap, _vivid(rng))
-    colour, thickness = _vivid(rng), -1 if u() < 0.75 else int(rng.integers(1, 4))
+    colour = _vivid(rng)
+    thickness = -1 if u() < 0.75 else int(rng.integers(1, 4))
     for length in lengths:
         for left in np.flatnonzero(rng.random(columns) < 0.85) * (width + gap) + gap:
             cv2.rectangle(sheet, (int(left), top, width, length), colour, thickness)
@@ -81,8 +86,10 @@ def _vivid(rng: Generator) -> art.Colour:
 
 def _tiled(rng: Generator, card_width: float) -> Array:
     """A mat whose quiet pattern repeats about as often as cards would."""
-    side, ground = round(card_width * rng.uniform(0.25, 0.9)) + 2, np.array(any_colour(rng)) * rng.uniform(0.3, 0.9)
-    tile, ink = art.blank(side, side, ground.tolist()), ground + rng.normal(0, 22) + rng.normal(0, 6, 3)
+    side = round(card_width * rng.uniform(0.25, 0.9)) + 2
+    ground = np.array(any_colour(rng)) * rng.uniform(0.3, 0.9)
+    tile = art.blank(side, side, ground.tolist())
+    ink = ground + rng.normal(0, 22) + rng.normal(0, 6, 3)
     cv2.line(tile, (0, 0), (side, side), ink.tolist(), int(rng.integers(1, 4)), cv2.LINE_AA)
     for _ in range(rng.integers(1, 4)):
         cv2.fillPoly(tile, [rng.integers(0, side, (3, 2))], ink.tolist(), cv2.LINE_AA)
@@ -104,7 +111,8 @@ def bold_cloth(rng: Generator, size: int, card_width: float, kind: str | None = 
     kind = kind or rng.choice(["checks", "checks", "checks", "print", "stripes"])
     zoom = rng.uniform(1, 5) * 50 / card_width
     side = round(size * min(zoom, 4))
-    pale, dark = rng.uniform(140, 250) + rng.normal(0, 25, 3), rng.uniform(0, 110, 3)
+    pale = rng.uniform(140, 250) + rng.normal(0, 25, 3)
+    dark = rng.uniform(0, 110, 3)
     blue, green, red = (pale if rng.random() < 0.6 else dark).clip(0, 255).tolist()
     return resized(cloth(rng, side, side, kind, (blue, green, red)), size, size)
 
@@ -128,7 +136,9 @@ def printed_felt(rng: Generator, size: int, card_width: float) -> Array:
         art.stamp(image, mask, (u(0, size), u(0, size)), (height * u(0.6, 1) * len(word), height), ink)
     for _ in range(rng.integers(3)):
         cv2.circle(image, rng.integers(-size, 2 * size, 2).tolist(), int(size * u(0.2, 1.5)), ink, int(u(1, 5)))
-    width, top, line = card_width * u(0.9, 1.3), u(0, size), max(1, round(card_width * u(0.015, 0.06)))
+    width = card_width * u(0.9, 1.3)
+    top = u(0, size)
+    line = max(1, round(card_width * u(0.015, 0.06)))
     for left in u(-width, size) + np.arange(rng.integers(5)) * width * u(1.1, 1.7):
         cv2.rectangle(image, (int(left), int(top), int(width), int(width * u(1.2, 1.5))), ink, line)
         if u() < 0.6:

@@ -45,7 +45,10 @@ class Throw:
 
 
 def throw(props: scenes.Props, size: int, die_size: float, busy: bool = False) -> Throw:
-    rng, u, full, edge = props.rng, props.rng.uniform, round(size * DETAIL), die_size * DETAIL
+    rng = props.rng
+    u = props.rng.uniform
+    full = round(size * DETAIL)
+    edge = die_size * DETAIL
     # A photo is searched at every scale, so a whole card may be as small as a die, and a pip as large.
     card_width = edge * u(3, 5) if u() < 0.55 else float(np.exp(u(np.log(22), np.log(500))))
     image = scenes.bare_table(props, full, card_width)
@@ -88,12 +91,17 @@ def throw(props: scenes.Props, size: int, die_size: float, busy: bool = False) -
 
 def hiding(props: scenes.Props, size: int, die_size: float) -> Throw:
     """Dice on the spaces of a game card, or on a table of their own colour under a lamp that casts little shadow."""
-    rng, u, full, edge = props.rng, props.rng.uniform, round(size * DETAIL), die_size * DETAIL
-    image, lamp = scenes.bare_table(props, full, 4 * edge), makes.any_lamp(rng)
+    rng = props.rng
+    u = props.rng.uniform
+    full = round(size * DETAIL)
+    edge = die_size * DETAIL
+    image = scenes.bare_table(props, full, 4 * edge)
+    lamp = makes.any_lamp(rng)
     thrown = [(die, colour) for die, colour in makes.any_throw(rng, full, edge, 8) if abs(die.lean) < 0.75]
     kind = u()
     if kind < 0.35:
-        (card, spaces), degrees = lookalikes.game_card(rng), u(0, 360)
+        (card, spaces) = lookalikes.game_card(rng)
+        degrees = u(0, 360)
         where = placing(centre_of(card), (full / 2, full / 2), degrees, edge / decoys.SQUARE * u(0.8, 1.05))
         lay(image, card, where)
         feet = moved(np.array([(at.real, at.imag) for at in rng.permutation(spaces)]), where) @ (1, 1j)
@@ -132,14 +140,17 @@ def _any_shape(rng: Generator, colour: str) -> tuple[int, Make]:
     """A d8 or a d12 can look much like a d6 that shows its sides."""
     if rng.random() < 0.4:
         return _numeral(rng, colour)
-    sides, weight = int(rng.choice([4, 8, 8, 8, 10, 10, 12, 12, 12, 20])), int(rng.integers(3))
+    sides = int(rng.choice([4, 8, 8, 8, 10, 10, 12, 12, 12, 20]))
+    weight = int(rng.integers(3))
     mark = partial(marks.numeral, font=rng.choice(decks.fonts()), height=rng.uniform(0.33, 0.6), weight=weight)
     return int(rng.integers(1, sides + 1)), makes.any_make(rng, colour, cache(mark), sides)
 
 
 def _nine(props: scenes.Props, edge: float, face: Callable[[Generator, str], tuple[int, Make]], harsh: bool) -> Throw:
     """Nine dice of nine makes."""
-    rng, image, dice = props.rng, scenes.bare_table(props, SIZE, 4 * edge), []
+    rng = props.rng
+    image = scenes.bare_table(props, SIZE, 4 * edge)
+    dice = []
     lean = cmath.rect(rng.uniform(0, 0.5), rng.uniform(0, 7))
     for column, row in np.ndindex(3, 3):
         colour = rng.choice(COLOURS)
@@ -175,7 +186,8 @@ def batch(seed: int) -> list[Throw]:
     """Dice are slow to draw and two nets learn from them, so they are kept on disk."""
     path = KEPT / f"{seed}.pickle"
     if not path.exists():
-        props, throws = scenes.Props(np.random.default_rng(seed), grade=3 + (seed >= FIRST_HIDING)), []
+        props = scenes.Props(np.random.default_rng(seed), grade=3 + (seed >= FIRST_HIDING))
+        throws = []
         for number in trange(BATCH, desc="rendering", mininterval=30):
             if number % 3 == 0:
                 props.renew(1)

@@ -27,7 +27,8 @@ def _corners(count: int) -> list[Corner]:
     """Both nets learn from the same, so they are kept on disk."""
     path = KEPT / f"{count}.pickle"
     if not path.exists():
-        props, corners = scenes.Props(np.random.default_rng(SEED), grade=3), []
+        props = scenes.Props(np.random.default_rng(SEED), grade=3)
+        corners = []
         for _ in trange(count // TO_A_DESIGN, desc="rendering", mininterval=30):
             design = tile_scenes.any_design(props.rng)
             corners += [tile_scenes.corner(props, design) for _ in range(TO_A_DESIGN)]
@@ -65,7 +66,8 @@ class TileFinding:
         return answer
 
     def batch(self) -> tuple[Array, Array]:
-        images, answers = [], []
+        images = []
+        answers = []
         for pick in self.rng.integers(len(self.examples), size=24):
             image, answer = self.examples[pick]
             for _ in range(self.rng.integers(4)):

@@ -70,8 +70,11 @@ def any_design(rng: Generator, font: str | None = None) -> Design:
 
 def _board(rng: Generator) -> Array:
     """With numbers on it, which are no tokens."""
-    image, font, step = artwork.ground(rng, 420, 300), rng.choice(decks.fonts()), rng.uniform(55, 120)
-    spot, ink = any_colour(rng), (240, 240, 240) if rng.random() < 0.7 else any_colour(rng)
+    image = artwork.ground(rng, 420, 300)
+    font = rng.choice(decks.fonts())
+    step = rng.uniform(55, 120)
+    spot = any_colour(rng)
+    ink = (240, 240, 240) if rng.random() < 0.7 else any_colour(rng)
     for x in np.arange(step / 2, 420 - step / 2, step):
         if step > 75:
             cv2.circle(image, (int(x), 60), 32, spot, -1, cv2.LINE_AA)
@@ -98,9 +101,13 @@ def _other(rng: Generator, design: Design) -> Array:
 
 
 def corner(props: scenes.Props, design: Design) -> Corner:
-    rng, u, full = props.rng, props.rng.uniform, round(SIZE * DETAIL)
-    width, middle = DETAIL * 2 * u(*nets.TILE_WIDTHS), complex(*u(0.3, 0.7, 2)) * full
-    image, out = scenes.bare_table(props, full, 4 * width), cmath.rect(1, u(0, 7))
+    rng = props.rng
+    u = props.rng.uniform
+    full = round(SIZE * DETAIL)
+    width = DETAIL * 2 * u(*nets.TILE_WIDTHS)
+    middle = complex(*u(0.3, 0.7, 2)) * full
+    image = scenes.bare_table(props, full, 4 * width)
+    out = cmath.rect(1, u(0, 7))
     pieces: list[tuple[Lying, float]] = []
     owners = np.full((full, full), -1)
 
@@ -128,12 +135,16 @@ def corner(props: scenes.Props, design: Design) -> Corner:
     for _ in range(rng.choice([0, 0, 1, 2])):
         thing = (_board, _board, decoys.any_decoy, artwork.busy_card)[rng.integers(4)](rng)
         put(thing, anywhere(), cmath.rect(width * u(0.7, 1.3), u(0, 7)))
-    pitch, filled, askew = width * u(1.02, 1.35), u(0, 1.1), u(0.005, 0.09)
+    pitch = width * u(1.02, 1.35)
+    filled = u(0, 1.1)
+    askew = u(0.005, 0.09)
     places = [middle + out * 1j * pitch * n for n in range(-5, 6)]
     if u() < 0.6:  # a stand, whose tiles are seen from above. Their faces must not count as cut.
-        short, gap = u(0.15, 0.55), width * (design.length / 2 + u(0.9, 2))
+        short = u(0.15, 0.55)
+        gap = width * (design.length / 2 + u(0.9, 2))
         put(art.cut_out(art.blank(900, int(u(70, 150)), any_colour(rng))), middle + out * gap, out * width, lift=4)
-        rear, faces = _back(rng, design), u() < 0.25
+        rear = _back(rng, design)
+        faces = u() < 0.25
         for at in (at for at in places if u() > filled * 0.8):
             standing = tiles.named(design, rng.choice(TILES)) if faces else rear
             put(resized(standing, design.width, len(standing) * short), at + out * gap, out * width, lift=3)
@@ -144,7 +155,8 @@ def corner(props: scenes.Props, design: Design) -> Corner:
         elif u() < 0.6:
             any_piece(TOKENS, at + out * width * u(-1, 1.5), down * cmath.rect(u(0.85, 1.1), rng.normal(0, 0.2)))
     for _ in range(rng.integers(4)):
-        at, down = anywhere(), cmath.rect(width, u(0, 7))
+        at = anywhere()
+        down = cmath.rect(width, u(0, 7))
         if u() < 0.35:
             put(_other(rng, design), at, down)
         else:

@@ -1,8 +1,6 @@
 // Keeps a kiosk or a phone in step with the table.
 
 import "./camera.js";
-import "./forecast.js";
-import "./picking.js";
 import "./taps.js";
 import { closeSheets, showSwitches } from "./controls.js";
 import { morph } from "./morph.js";

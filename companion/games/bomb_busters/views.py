@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 
-from companion.game import Step, View
-from companion.games.bomb_busters import dealt, news, rules
-from companion.games.bomb_busters import moves as m
-from companion.games.bomb_busters.equipment import DOUBLE_DETECTOR, UNLOCKED_BY
-from companion.games.bomb_busters.state import Bomb
-from companion.games.bomb_busters.wires import RED, YELLOW
+from companion.core.records import View
+from companion.core.views import Result, Views
+from companion.games.bomb_busters.panel import panel, sound
+from companion.games.bomb_busters.rules import dealt, news, rulebook
+from companion.games.bomb_busters.rules import moves as m
+from companion.games.bomb_busters.rules.contract import is_a_turn, status
+from companion.games.bomb_busters.rules.equipment import DOUBLE_DETECTOR, UNLOCKED_BY
+from companion.games.bomb_busters.rules.moves import Step
+from companion.games.bomb_busters.rules.setup import FREE_PLAY
+from companion.games.bomb_busters.rules.state import State
+from companion.games.bomb_busters.rules.wires import RED, YELLOW
 
 
-def _tile(bomb: Bomb, place: tuple[int, int], is_open: bool) -> View:
-    tile = bomb.tile(place)
+def _tile(state: State, place: tuple[int, int], is_open: bool) -> View:
+    tile = state.tile(place)
     shows = tile.cut or is_open
     return {
         "place": place,
@@ -23,102 +28,136 @@ def _tile(bomb: Bomb, place: tuple[int, int], is_open: bool) -> View:
     }
 
 
-def _seat(bomb: Bomb, player: int, is_open: bool) -> View:
-    stands = [stand for stand, owner in enumerate(bomb.setup.owners) if owner == player]
-    cut = (str(piece.value) for piece in bomb.lying if piece.kind == "tile" and piece.player == player)
+def _seat(state: State, player: int, is_open: bool) -> View:
+    stands = [stand for stand, owner in enumerate(state.setup.owners) if owner == player]
+    cut = (str(piece.value) for piece in state.lying if piece.kind == "tile" and piece.player == player)
     return {
         "player": player,
-        "left": bomb.left.get(player, 0),
-        "has_detector": player not in bomb.flat,
-        "stands": [[_tile(bomb, p, is_open) for p in bomb.places() if p[0] == n] for n in stands if bomb.stands],
+        "left": state.left.get(player, 0),
+        "has_detector": player not in state.flat,
+        "stands": [[_tile(state, p, is_open) for p in state.places() if p[0] == n] for n in stands if state.stands],
         "cut": sorted(cut, key=lambda value: (len(value), value)),
     }
 
 
-def _card(bomb: Bomb, card: int) -> View:
-    unlocked = bomb.cut.count(str(card)) >= UNLOCKED_BY
-    state = "in_use" if card in bomb.in_use else "spent" if card in bomb.spent else "ready" if unlocked else "locked"
-    return {"card": card, "state": state}
+def _card(state: State, card: int) -> View:
+    unlocked = state.cut.count(str(card)) >= UNLOCKED_BY
+    if card in state.in_use:
+        return {"card": card, "state": "in_use"}
+    if card in state.spent:
+        return {"card": card, "state": "spent"}
+    return {"card": card, "state": "ready" if unlocked else "locked"}
 
 
-def _own(bomb: Bomb, player: int) -> View:
-    hand = {bomb.tile(place).value: place for place in bomb.hand(player)}
-    solos = {value: dealt.solo_wires(bomb, player, value) for value in hand}
+def _own(state: State, player: int) -> View:
+    hand = {state.tile(place).value: place for place in state.hand(player)}
+    solos = {value: dealt.solo_wires(state, player, value) for value in hand}
     return {
-        "hand": bomb.hand(player),
-        "blues": dealt.blues(bomb, player),
+        "hand": state.hand(player),
+        "blues": dealt.blues(state, player),
         "solos": [{"value": value, "count": len(all_), "own": all_[0]} for value, all_ in solos.items() if all_],
-        "equal": dealt.labels(bomb, player, True),
-        "unequal": dealt.labels(bomb, player, False),
-        "choices": dealt.choices(bomb) if bomb.chooser == player else [],
+        "equal": dealt.labels(state, player, True),
+        "unequal": dealt.labels(state, player, False),
+        "choices": dealt.choices(state) if state.chooser == player else [],
     }
 
 
-def _seating(bomb: Bomb, steps: Sequence[Step]) -> View | None:
+def _seating(state: State, steps: Sequence[Step]) -> View | None:
     """Until the first cut or miss: whose the opening tokens were taken to be, and how to pass each on by a seat."""
-    step = next((step for step in steps[:2] if isinstance(step.move, m.Open) and step.move.tokens), None)
-    if not step or bomb.cut or bomb.misses:
+    openings = ((step.id, step.move.tokens) for step in steps[:2] if isinstance(step.move, m.Open) and step.move.tokens)
+    step, tokens = next(openings, (None, ()))
+    if not step or state.cut or state.misses:
         return None
-    turned = (token.model_copy(update={"player": bomb.setup.after(token.player)[0]}) for token in step.move.tokens)
+    turned = (
+        token.model_copy(update={"player": state.setup.after(token.player)[0]}) for token in tokens if token.player
+    )
     return {
-        "step": step.id,
-        "tokens": sorted((token.player, token.value) for token in step.move.tokens),
+        "step": step,
+        "tokens": sorted((token.player, token.value) for token in tokens),
         "turned": m.Open(tokens=tuple(turned)).model_dump(),
     }
 
 
-def _first_letters(bomb: Bomb) -> list[int]:
+def _first_letters(state: State) -> list[int]:
     """Of each stand. A player's second goes on where their first ends, so that a letter names one wire."""
-    stands = list(zip(bomb.setup.owners, bomb.counts or bomb.setup.counts, strict=True))
+    stands = list(zip(state.setup.owners, state.counts or state.setup.counts, strict=True))
     return [sum(count for other, count in stands[:stand] if other == owner) for stand, (owner, _) in enumerate(stands)]
 
 
-def result(bomb: Bomb) -> View | None:
-    if not bomb.outcome:
+def result(state: State) -> View | None:
+    if not state.outcome:
         return None
     return {
-        **bomb.setup.model_dump(include={"way", "number"}),
-        "outcome": bomb.outcome,
-        "misses": bomb.misses,
-        "left": sum(bomb.left.values()),
-        "assisted": bomb.assisted,
-        "marked": bomb.marked,
+        **state.setup.model_dump(include={"way", "number"}),
+        "outcome": state.outcome,
+        "misses": state.misses,
+        "left": sum(state.left.values()),
+        "assisted": state.assisted,
+        "marked": state.marked,
     }
 
 
-def view(bomb: Bomb, steps: Sequence[Step], viewer: int | None, laid_open: bool = False) -> View:
+def view(state: State, steps: Sequence[Step], viewer: int | None, laid_open: bool = False) -> View:
     """`steps` are those that could be undone. The rules forbid recalling any but the last."""
-    setup = bomb.setup
-    actions = news.actions(steps if bomb.assist or bomb.outcome else steps[-2:])
+    setup = state.setup
+    actions = news.actions(steps if state.assist or state.outcome else steps[-2:])
     return {
         **setup.model_dump(include={"way", "number"}),
         **setup.mission.model_dump(include={"blue", "red", "yellow"}),
-        **bomb.kit.model_dump(include={"reds", "yellows"}),
+        **state.kit.model_dump(include={"reds", "yellows"}),
         "owners": setup.owners,
-        "counts": bomb.counts or setup.counts,
-        "first_letters": _first_letters(bomb),
-        "attempts": len(bomb.cut) + bomb.misses,
+        "counts": state.counts or setup.counts,
+        "first_letters": _first_letters(state),
+        "attempts": len(state.cut) + state.misses,
         "cards": setup.mission.cards,
-        "confirmed": bool(bomb.counts),
-        "opening": bomb.opening,
-        "seating": _seating(bomb, steps),
-        "echo": bomb.echo and bomb.echo.model_dump(),
-        "counted": bomb.has_seen_a_miss,
-        "active": bomb.active,
-        "chooser": bomb.chooser,
-        "asked": bomb.asked.type if bomb.asked else None,
-        "dial": bomb.dial,
-        "seats": [_seat(bomb, player, laid_open or bool(bomb.outcome) or player == viewer) for player in setup.players],
+        "confirmed": bool(state.counts),
+        "opening": state.opening,
+        "seating": _seating(state, steps),
+        "echo": state.echo and state.echo.model_dump(),
+        "counted": state.has_seen_a_miss,
+        "active": state.active,
+        "chooser": state.chooser,
+        "asked": state.asked.type if state.asked else None,
+        "dial": state.dial,
+        "seats": [
+            _seat(state, player, laid_open or bool(state.outcome) or player == viewer) for player in setup.players
+        ],
         "uncut": {
-            value: bomb.uncut(value) for value in setup.wires if value not in (RED, YELLOW) or setup.wires[value]
+            value: state.uncut(value) for value in setup.wires if value not in (RED, YELLOW) or setup.wires[value]
         },
-        "equipment": [_card(bomb, card) for card in bomb.kit.equipment],
-        "detecting": DOUBLE_DETECTOR in bomb.in_use,
-        "by_hand": rules.may_go_by_hand(bomb),
+        "equipment": [_card(state, card) for card in state.kit.equipment],
+        "detecting": DOUBLE_DETECTOR in state.in_use,
+        "by_hand": rulebook.may_go_by_hand(state),
         "last": actions[-1] if actions else None,
         "fresh": sorted(news.places(actions[-1])) if actions else [],
-        "assist": bomb.assist,
-        "history": actions if bomb.assist or bomb.outcome else [],
-        "ending": result(bomb),
-        "own": _own(bomb, viewer) if setup.pi_deals and viewer is not None and viewer in setup.players else None,
+        "assist": state.assist,
+        "history": actions if state.assist or state.outcome else [],
+        "ending": result(state),
+        "own": _own(state, viewer) if setup.pi_deals and viewer is not None and viewer in setup.players else None,
     }
+
+
+class BombBustersViews(Views[State, m.Move, m.Event]):
+    panel = staticmethod(panel)
+    sound = staticmethod(sound)
+    is_replayed = staticmethod(is_a_turn)
+
+    def view(self, state: State, steps: Sequence[Step], player: int | None) -> View:
+        return view(state, [step for step in steps if is_a_turn(step.move)], player)
+
+    def result(self, state: State, steps: Sequence[Step]) -> Result:
+        setup = state.setup
+        holds_records = state.outcome == "defused" and setup.number != FREE_PLAY
+        return Result(
+            level=str(setup.number or "free"),
+            outcome=str(state.outcome),
+            players=setup.players,
+            winners=status(state).winners,
+            details={"number": setup.number, "misses": state.misses},
+            merit=-state.misses if holds_records else None,
+            marked=state.marked,
+            assisted=state.assisted,
+        )
+
+    def replayed(self, state: State, steps: Sequence[Step]) -> View:
+        return view(state, [step for step in steps if is_a_turn(step.move)], None, laid_open=True)

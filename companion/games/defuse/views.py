@@ -2,11 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from companion.game import Step, View
-from companion.games.defuse import moves as m
-from companion.games.defuse.rules import SUITS, true_hints
-from companion.games.defuse.state import Bomb, evolve
+from companion.core.records import View
+from companion.core.views import Result, Views
+from companion.games.defuse.bots import coach
+from companion.games.defuse.panel import panel, sound
+from companion.games.defuse.rules import moves as m
+from companion.games.defuse.rules.contract import status
+from companion.games.defuse.rules.moves import Step
+from companion.games.defuse.rules.rulebook import SUITS, true_hints
+from companion.games.defuse.rules.setup import FIRST_BOMB, OWN_LEVEL
+from companion.games.defuse.rules.state import Bomb, evolve
 
 LOGGED = m.King, m.NoHint, m.Verdict, m.Wait, m.Show, m.Pass, m.Ending
 
@@ -44,7 +51,8 @@ def _tools(bomb: Bomb) -> list[m.Tool]:
 
 
 def public(bomb: Bomb, steps: Sequence[Step]) -> View:
-    setup, dispute = bomb.setup, bomb.dispute
+    setup = bomb.setup
+    dispute = bomb.dispute
     return {
         "number": setup.number,
         "level": setup.level.model_dump(),
@@ -80,7 +88,8 @@ def public(bomb: Bomb, steps: Sequence[Step]) -> View:
 
 def _mended_code(bomb: Bomb, reveal: m.Reveal) -> list[m.Suit]:
     """The likeliest slip: two wires swapped, or one suit mistyped."""
-    code, place = list(bomb.code), reveal.wire - 1
+    code = list(bomb.code)
+    place = reveal.wire - 1
     confirmed = {earlier.wire - 1 for earlier in bomb.reveals}
     others = [i for i, suit in enumerate(code) if suit == reveal.suit and i not in confirmed]
     if others and Counter(code)[reveal.suit] == bomb.setup.level.copies:
@@ -101,3 +110,35 @@ def secret(bomb: Bomb, steps: Sequence[Step]) -> View:
         "other_hints": [hint.model_dump() for hint in true_hints(evolve(bomb, m.Withdraw()))] if bomb.hinted else [],
         "false_king": bomb.false_king.model_dump() if bomb.false_king else None,
     }
+
+
+class DefuseViews(Views[Bomb, m.Move, m.Event]):
+    panel = staticmethod(panel)
+    sound = staticmethod(sound)
+
+    def view(self, state: Bomb, steps: Sequence[Step], player: int | None) -> View:
+        code = secret(state, steps) if player == state.setup.expert else None
+        coaching = coach.for_the_defusers(state) if state.setup.coached and status(state).is_ticking else None
+        return public(state, steps) | {"secret": code, "coach": coaching}
+
+    def result(self, state: Bomb, steps: Sequence[Step]) -> Result:
+        setup = state.setup
+        ending = state.ending or m.Ending(outcome="abandoned")
+        details = {"number": setup.number, "sparks": state.sparks, "cut": state.wire - 1, "cause": ending.cause}
+        holds_records = ending.outcome == "defused" and setup.number > FIRST_BOMB
+        return Result(
+            level={FIRST_BOMB: "first", OWN_LEVEL: "own"}.get(setup.number, str(setup.number)),
+            outcome=ending.outcome,
+            players=state.setup.players,
+            winners=status(state).winners,
+            details=details | {"wires": setup.level.wires},
+            merit=-100 * state.sparks - state.turns if holds_records else None,
+            marked=bool(state.blemishes),
+            assisted=setup.coached,
+        )
+
+    def is_replayed(self, move: m.Move) -> bool:
+        return isinstance(move, m.Hint | m.King | m.Cut | m.Wait) or (isinstance(move, m.Signal) and bool(move.king))
+
+    def replayed(self, state: Bomb, steps: Sequence[Step]) -> View:
+        return public(replace(state, disclosed=True), steps)

@@ -1,12 +1,16 @@
 """What everyone may see. Every field is listed here on purpose; the Pi's pile is not among them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from companion.game import Step, View
-from companion.games.explosiv import moves as m
-from companion.games.explosiv import rules
-from companion.games.explosiv.state import Board, Line, suit_of
-from companion.records import BOTS
+from companion.core.records import BOTS, View
+from companion.core.views import Result, Views
+from companion.games.explosiv.panel import panel, sound
+from companion.games.explosiv.rules import moves as m
+from companion.games.explosiv.rules import rulebook
+from companion.games.explosiv.rules.contract import status
+from companion.games.explosiv.rules.moves import Step
+from companion.games.explosiv.rules.state import Board, Line, suit_of
 
 LOGGED = 8  # turns. Each has a sheet of corrections, which every page must draw
 
@@ -35,7 +39,8 @@ def _log(board: Board, steps: Sequence[Step]) -> list[View]:
 
 
 def _standings(board: Board) -> list[View]:
-    setup, scores = board.setup, board.scores()
+    setup = board.setup
+    scores = board.scores()
     games = [board.scores(slice(first, first + setup.rounds)) for first in range(0, board.round, setup.rounds)]
     last = board.scores(slice(-1, None))
     return [
@@ -53,7 +58,7 @@ def _standings(board: Board) -> list[View]:
 def _choices(board: Board) -> list[View]:
     """Each card of the player to move, with the rule that it would break in each line."""
     hand = board.hand(board.suit) if board.in_round else []
-    return [{"card": card, "breaks": [rules.broken_rule(line, card) for line in board.lines]} for card in hand]
+    return [{"card": card, "breaks": [rulebook.broken_rule(line, card) for line in board.lines]} for card in hand]
 
 
 def public(board: Board, steps: Sequence[Step]) -> View:
@@ -78,7 +83,7 @@ def public(board: Board, steps: Sequence[Step]) -> View:
         "bots_turn": board.in_round and board.player in BOTS,
         "named": board.named.laid.model_dump() if board.named and board.in_round else None,
         "choices": _choices(board),
-        "must_discard": board.in_round and not rules.legal_plays(board),
+        "must_discard": board.in_round and not rulebook.legal_plays(board),
         "lines": [_line(n, line, not (board.hidden and board.in_round)) for n, line in enumerate(board.lines, 1)],
         "scored_lines": [_line(n, line, True) for n, line in enumerate(board.scored_lines, 1)],
         "discards": [card for card, place in board.places.items() if place == m.DISCARDS],
@@ -88,3 +93,33 @@ def public(board: Board, steps: Sequence[Step]) -> View:
         "marked": board.marked,
         "log": [] if abandoned else _log(board, steps),
     }
+
+
+class ExplosivViews(Views[Board, m.Move, m.Event]):
+    panel = staticmethod(panel)
+    sound = staticmethod(sound)
+
+    def view(self, state: Board, steps: Sequence[Step], player: int | None) -> View:
+        return public(state, steps)
+
+    def result(self, state: Board, steps: Sequence[Step]) -> Result:
+        setup = state.setup
+        winners = status(state).winners
+        scores = dict(zip(setup.players, state.scores().values(), strict=True))
+        holds_records = setup.games == 1 and {*winners} - BOTS.keys()
+        return Result(
+            level=f"{len(setup.players)} players",
+            outcome=state.ending.outcome if state.ending else "abandoned",
+            players=setup.players,
+            winners=winners,
+            details={"games": setup.games},
+            merit=max(scores.values()) if holds_records else None,
+            marked=state.marked,
+            scores=scores,
+        )
+
+    def is_replayed(self, move: m.Move) -> bool:
+        return isinstance(move, m.Deal | m.Play | m.Discard)
+
+    def replayed(self, state: Board, steps: Sequence[Step]) -> View:
+        return public(replace(state, hidden=False), steps)

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from companion.game import Step, View
-from companion.games.fuse import moves as m
-from companion.games.fuse import rules, score_sheet, scoring
-from companion.games.fuse.bomb import Bomb
-from companion.games.fuse.deck import POINTS
-from companion.games.fuse.dice import UNSEEN, are_in_the_set
-from companion.games.fuse.difficulty import can_finish
-from companion.games.fuse.setup import CENTRE, FUSES
-from companion.games.fuse.state import Ship
+from companion.core.records import View
+from companion.core.views import Result, Views
+from companion.games.fuse.panel import panel, sound
+from companion.games.fuse.rules import moves as m
+from companion.games.fuse.rules import rulebook, score_sheet, scoring
+from companion.games.fuse.rules.bomb import Bomb
+from companion.games.fuse.rules.contract import is_a_turn, status
+from companion.games.fuse.rules.deck import POINTS
+from companion.games.fuse.rules.dice import UNSEEN, are_in_the_set
+from companion.games.fuse.rules.difficulty import can_finish
+from companion.games.fuse.rules.moves import Step
+from companion.games.fuse.rules.setup import CENTRE, FUSES
+from companion.games.fuse.rules.state import State
 
 LOGGED = 8  # steps
 NEWSWORTHY = m.Flagged, m.Fuse, m.Unused, m.Defused, m.Clear  # the weightiest first
@@ -26,9 +30,9 @@ def drawing(bomb: Bomb, marks: Callable[[int], View] = lambda _: {}) -> View:
     return {"shape": bomb.shape, "lines": lines}
 
 
-def _card(ship: Ship, card: int, homes: dict[str, list[tuple[int, int]]], due: Sequence[tuple[int, int]]) -> View:
-    bomb = ship.bomb(card)
-    load = ship.loads.get(card, bomb.bare)
+def _card(state: State, card: int, homes: dict[str, list[tuple[int, int]]], due: Sequence[tuple[int, int]]) -> View:
+    bomb = state.bomb(card)
+    load = state.loads.get(card, bomb.bare)
     wrong = bomb.misfits(load)
 
     def marks(space: int) -> View:
@@ -37,23 +41,23 @@ def _card(ship: Ship, card: int, homes: dict[str, list[tuple[int, int]]], due: S
 
     return drawing(bomb, marks) | {
         "number": card,
-        "points": ship.setup.bombs[card].points,
-        "flagged": ship.is_flagged(card),
+        "points": state.setup.bombs[card].points,
+        "flagged": state.is_flagged(card),
         "stuck": any(load) and not wrong and UNSEEN not in load and not can_finish(bomb, load),
     }
 
 
-def _seat(ship: Ship, player: int, homes: dict[str, list[tuple[int, int]]]) -> View:
-    due = ship.due(player)
-    cards = [_card(ship, card, {} if due else homes, due) if card else None for card in ship.hands[player]]
+def _seat(state: State, player: int, homes: dict[str, list[tuple[int, int]]]) -> View:
+    due = state.due(player)
+    cards = [_card(state, card, {} if due else homes, due) if card else None for card in state.hands[player]]
     return {
         "player": player,
         "cards": cards,
         "flagged": next((card["number"] for card in cards if card and card["flagged"]), None),
-        "owes": ship.owes[player][0] if due else (),
-        "last_defused": next((defused.card for defused in ship.defused[::-1] if defused.player == player), None),
-        "needs_a_card": ship.needs_a_card(player),
-        "too_hard": not ship.begun and not ship.setup.may_open_with(ship.cards(player)),
+        "owes": state.owes[player][0] if due else (),
+        "last_defused": next((defused.card for defused in state.defused[::-1] if defused.player == player), None),
+        "needs_a_card": state.needs_a_card(player),
+        "too_hard": not state.begun and not state.setup.may_open_with(state.cards(player)),
     }
 
 
@@ -62,51 +66,77 @@ def _gist(step: Step) -> View:
     return {"step": step.id, **(event or next((e for e in step.events if e.type != "pass"), step.move)).model_dump()}
 
 
-def _deal(ship: Ship) -> View:
-    setup, hands = ship.setup, list(ship.hands.values())
+def _deal(state: State) -> View:
+    setup = state.setup
+    hands = list(state.hands.values())
     return {
-        "dealt": rules.is_dealt(ship),
+        "dealt": rulebook.is_dealt(state),
         "cards_each": setup.cards_each,
         "to_deal": CENTRE + setup.cards_each * len(hands),
         "full_draw": setup.dice_each * len(hands),
-        "next_place": rules.next_place(ship),
-        "turned": None if ship.begun else {"type": "deal", "hands": hands[1:] + hands[:1], "centre": ship.centre},
-        "six_too_many": not ship.begun and not {*ship.loads, *ship.centre} <= {*setup.in_play},
+        "next_place": rulebook.next_place(state),
+        "turned": None if state.begun else {"type": "deal", "hands": hands[1:] + hands[:1], "centre": state.centre},
+        "six_too_many": not state.begun and not {*state.loads, *state.centre} <= {*setup.in_play},
     }
 
 
-def public(ship: Ship, steps: Sequence[Step], is_turn: Callable[[m.Move], bool]) -> View:
-    setup, turn = ship.setup, ship.turn
+def public(state: State, steps: Sequence[Step]) -> View:
+    setup = state.setup
+    turn = state.turn
     loose = [*turn.roll, *turn.strays * setup.pi_deals]
-    homes = {die: list(ship.homes(die)) for die in loose if setup.pi_deals}
-    ended = next((step for step in steps[::-1] if isinstance(step.events[-1], m.End)), None) if ship.outcome else None
+    homes = {die: list(state.homes(die)) for die in loose if setup.pi_deals}
+    ended = next((step for step in steps[::-1] if isinstance(step.events[-1], m.End)), None) if state.outcome else None
     return {
         **setup.model_dump(include={"way", "level", "variants"}),
         "to_defuse": setup.to_defuse,
-        **_deal(ship),
-        "begun": ship.begun,
-        "seats": [_seat(ship, player, homes) for player in setup.players],
-        "centre": [card and _card(ship, card, {}, ()) for card in ship.centre],
-        "unseen": [card for card in setup.bombs if ship.is_new(card)] if setup.way == "referee" else [],
-        "to_go": setup.to_defuse - ship.taken + len(ship.loads) * (setup.level == "insane"),
+        **_deal(state),
+        "begun": state.begun,
+        "seats": [_seat(state, player, homes) for player in setup.players],
+        "centre": [card and _card(state, card, {}, ()) for card in state.centre],
+        "unseen": [card for card in setup.bombs if state.is_new(card)] if setup.way == "referee" else [],
+        "to_go": setup.to_defuse - state.taken + len(state.loads) * (setup.level == "insane"),
         "may_reveal": setup.way == "referee"
-        and None in ship.centre
-        and bool(ship.deck_left or len(ship.fuses) < FUSES),
-        "fuses": ship.fuses,
-        "fuses_left": FUSES - len(ship.fuses),
+        and None in state.centre
+        and bool(state.deck_left or len(state.fuses) < FUSES),
+        "fuses": state.fuses,
+        "fuses_left": FUSES - len(state.fuses),
         "bag": turn.player,
-        "in_bag": ship.in_bag,
-        "bag_is_short": ship.begun and setup.way == "referee" and ship.bag_is_short,
-        "to_draw": ship.to_draw,
-        "draw": ship.draw,
-        "rolled": ship.rolled,
+        "in_bag": state.in_bag,
+        "bag_is_short": state.begun and setup.way == "referee" and state.bag_is_short,
+        "to_draw": state.to_draw,
+        "draw": state.draw,
+        "rolled": state.rolled,
         "roll": [
             {"die": die, "twin": loose[:n].count(die), "stray": n >= len(turn.roll)} for n, die in enumerate(loose)
         ],
-        "too_many_of_a_colour": setup.pi_deals and not are_in_the_set(ship.out_of_the_bag),
-        "tally": {points: ship.tally.get(points, 0) for points in (*POINTS, 0)},
-        "may_tally": score_sheet.may_tally(ship),
-        "ending": scoring.result(ship, steps),
-        "end_step": ended.id if ended and is_turn(ended.move) else None,
-        "log": [_gist(step) for step in steps[-LOGGED:] if ship.begun and is_turn(step.move)],
+        "too_many_of_a_colour": setup.pi_deals and not are_in_the_set(state.out_of_the_bag),
+        "tally": {points: state.tally.get(points, 0) for points in (*POINTS, 0)},
+        "may_tally": score_sheet.may_tally(state),
+        "ending": scoring.result(state, steps),
+        "end_step": ended.id if ended and is_a_turn(ended.move) else None,
+        "log": [_gist(step) for step in steps[-LOGGED:] if state.begun and is_a_turn(step.move)],
     }
+
+
+class FuseViews(Views[State, m.Move, m.Event]):
+    panel = staticmethod(panel)
+    sound = staticmethod(sound)
+    is_replayed = staticmethod(is_a_turn)
+
+    def view(self, state: State, steps: Sequence[Step], player: int | None) -> View:
+        return public(state, steps)
+
+    def result(self, state: State, steps: Sequence[Step]) -> Result:
+        setup = state.setup
+        ending = scoring.result(state, steps) or {}
+        return Result(
+            level=setup.level,
+            outcome=ending["outcome"],
+            players=setup.players,
+            winners=status(state).winners,
+            details=ending,
+            merit=None if ending["untallied"] else ending["score"],
+            marked=state.marked,
+            assisted=setup.hinted,
+            scores=dict.fromkeys(setup.players, int(ending["score"])),
+        )

@@ -22,10 +22,12 @@ def _detector(side: int) -> cv2.aruco.ArucoDetector:
     settings = cv2.aruco.DetectorParameters()
     settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = 15  # a second window costs as much again
     settings.adaptiveThreshConstant = 16
-    settings.minMarkerPerimeterRate, settings.maxMarkerPerimeterRate = 3 * SMALLEST / side, 4 * LARGEST / side
+    settings.minMarkerPerimeterRate = 3 * SMALLEST / side
+    settings.maxMarkerPerimeterRate = 4 * LARGEST / side
     settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
     settings.polygonalApproxAccuracyRate = 0.06
-    settings.perspectiveRemovePixelPerCell, settings.perspectiveRemoveIgnoredMarginPerCell = 8, 0.3
+    settings.perspectiveRemovePixelPerCell = 8
+    settings.perspectiveRemoveIgnoredMarginPerCell = 0.3
     settings.errorCorrectionRate = 1  # a misread code is caught by its card's maze
     return cv2.aruco.ArucoDetector(CODES, settings)
 

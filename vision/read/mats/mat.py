@@ -78,7 +78,8 @@ class Mat:
     @cached_property
     def _leeway(self) -> tuple[Array, Array]:
         """No two printers and cameras agree on an ink, but they do on the paper."""
-        light, tints = self.traits.light, self.traits.tints
+        light = self.traits.light
+        tints = self.traits.tints
         if self.photographed:
             return 0.1 + 0.5 * self.steps[0], 0.2 + 0.5 * self.steps[1:].max(0)
         inked = cv2.dilate(abs(light - np.median(light)), np.ones((3, 3)))
@@ -89,7 +90,8 @@ class Mat:
         """Where something other than a shadow lies on it."""
         own = self.traits
         faded = (self._shared(seen) < FADED * self._energy) & self._drawn.view(bool)
-        lighter, tinted = seen.light - own.light, seen.tints - own.tints
+        lighter = seen.light - own.light
+        tinted = seen.tints - own.tints
         clear = ~faded[::4, ::4]
         if clear.sum() > 20:
             for layer in lighter, *tinted:
@@ -106,7 +108,8 @@ class Mat:
 
     def fit(self, seen: Traits) -> float:
         """The correlation of the two drawings, place by place, so that a die counts for no more than its area."""
-        shared, energy = self._shared(seen), self._energy * cv2.blur(seen.drawing**2, AREA)
+        shared = self._shared(seen)
+        energy = self._energy * cv2.blur(seen.drawing**2, AREA)
         return float(cv2.mean(shared / np.sqrt(abs(energy) + 1e-9), self._drawn)[0])
 
 
@@ -123,7 +126,9 @@ class Pose:
         return self.origin + self.across * on_mat.real + self.down * on_mat.imag
 
     def on_mat(self, at: complex) -> complex:
-        offset, across, down = at - self.origin, self.across, self.down
+        offset = at - self.origin
+        across = self.across
+        down = self.down
         return complex((offset / down).imag / (across / down).imag, (offset / across).imag / (down / across).imag)
 
     @property
@@ -133,8 +138,10 @@ class Pose:
 
     @cached_property
     def piece(self) -> Piece:
-        (length, width), scale = self.mat.size, abs(self.across)
-        at, marks = self.place(complex(length - 1, width - 1) / 2), (LENGTH * space for space in self.mat.spaces)
+        (length, width) = self.mat.size
+        scale = abs(self.across)
+        at = self.place(complex(length - 1, width - 1) / 2)
+        marks = (LENGTH * space for space in self.mat.spaces)
         named = ((self.mat.name, 1.0),)
         return Piece(
             at, self.across / scale, width * scale, length * scale, True, named, marks=(*map(self.place, marks),)

@@ -14,11 +14,13 @@ class Parallax:
     """Starts from a usual lens that points straight down, and learns from the dice that it is shown."""
 
     def __init__(self, size: tuple[int, int], edge: float) -> None:
-        self._middle, self._edge = complex(*size) / 2, edge
+        self._middle = complex(*size) / 2
+        self._edge = edge
         # A storey shifts a top by lean * (foot - middle) + tilt. This is least squares for the three numbers.
         self._weights = np.diag(np.array([LEAN_DOUBT, PLUMB_DOUBT * edge, PLUMB_DOUBT * edge]) ** -2.0)
         self._sums = self._weights @ (edge / USUAL_DISTANCE / max(size), 0, 0)
-        self._misses, self._count = FIRST_SLIPS * (2 * SLIP * edge) ** 2, FIRST_SLIPS
+        self._misses = FIRST_SLIPS * (2 * SLIP * edge) ** 2
+        self._count = FIRST_SLIPS
         self._solve()
 
     @property
@@ -36,7 +38,8 @@ class Parallax:
     def learn(self, foot: complex, top: complex, storeys: int) -> None:
         self._misses += abs(top - foot - self.shift(foot, storeys)) ** 2
         self._count += 1
-        out, shift = foot - self._middle, (top - foot) * (1 - self._lean * (storeys - 1))
+        out = foot - self._middle
+        shift = (top - foot) * (1 - self._lean * (storeys - 1))
         terms = storeys * np.array([(out.real, 1, 0), (out.imag, 0, 1)]) / (SLIP * self._edge)
         self._weights += terms.T @ terms
         self._sums += terms.T @ (shift.real, shift.imag) / (SLIP * self._edge)

@@ -76,7 +76,8 @@ class Pictured:
         turns = spans / own_spans[own] * LENGTH / SHOWN
         usable = (likeness.max(1) > 0.88) & (abs(np.log(abs(turns))) < np.log(SIZES))
         usable = np.flatnonzero(usable)[np.argsort(-likeness.max(1)[usable])[:MOST_KEYPOINTS]]
-        own, places = own[usable], (places[usable] + 0.5 + 0.5j) / zoom - 0.5 - 0.5j + origin
+        own = own[usable]
+        places = (places[usable] + 0.5 + 0.5j) / zoom - 0.5 - 0.5j + origin
         turns = turns[usable] * SHOWN / LENGTH / zoom
         middles = places + turns * (complex(*self._mats[0].size) / 2 - on_mat[own])
         near = (abs(middles[:, None] - middles) < 12 * abs(turns)) & (abs(turns[:, None] - turns) < 0.35 * abs(turns))

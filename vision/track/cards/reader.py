@@ -94,7 +94,8 @@ class Cards(Reader[Piece]):
         large = size.seek(view) if size.sought_at == -math.inf else []
         cards = self._search.cards(view, zone)
         if self._may_be_larger(view, zone, cards):
-            presumed, large = size.width, size.seek(view)
+            presumed = size.width
+            large = size.seek(view)
             if not 1 / RESIZED < size.width / presumed < RESIZED:
                 view.regions.owe()
         # Nameless outlines show around a card that peeps out from under another.

@@ -45,7 +45,8 @@ def _is_outline_of(outline: Piece, card: Piece) -> bool:
 
 def _on(view: View, cards: Sequence[Piece], margin: float = 0) -> Array:
     """The cells within `margin` card widths of any of the cards."""
-    cells, zoom = np.zeros(view.hands.all.shape, np.uint8), CELLS / view.regions.square
+    cells = np.zeros(view.hands.all.shape, np.uint8)
+    zoom = CELLS / view.regions.square
     for card in cards:
         wider = replace(card, width=card.width * (1 + 2 * margin), length=card.length + 2 * margin * card.width)
         rim = [(corner - view.regions.corner) * zoom for corner in wider.corners]
@@ -61,14 +62,16 @@ def _cardboard(view: View, found: Outlines, origin: complex) -> Array:
 
 class Search:
     def __init__(self, size: Size) -> None:
-        self._size, self.is_close = size, False
+        self._size = size
+        self.is_close = False
 
     def _area(self, view: View, cells: Array) -> float:
         """In squares of a card's width."""
         return float(np.count_nonzero(cells) * (view.regions.square / CELLS / self._size.width) ** 2)
 
     def cards(self, view: View, zone: Zone) -> list[Piece]:
-        width, known = self._size.width, self._known(view, zone)
+        width = self._size.width
+        known = self._known(view, zone)
         if self._is_explained(view, zone, known):
             return []
         found, origin = self._outline(view, zone)
@@ -108,7 +111,8 @@ class Search:
         if not self.is_close and zone.is_still and self._is_puzzling(view, zone, found, origin):
             closer = find_outlines(part, self._size.width, CLOSE[0])
             if len(closer.pieces) > len(found.pieces):  # this deck needs the closer look from now on
-                self.is_close, found = True, closer
+                self.is_close = True
+                found = closer
         return found, origin
 
     def _is_puzzling(self, view: View, zone: Zone, found: Outlines, origin: complex) -> bool:
@@ -122,14 +126,16 @@ class Search:
 
     def _indices(self, view: View, outlines: list[Piece], unexplained: Array) -> list[Index]:
         """Looks where the deck has its index. Only what this leaves unexplained is searched."""
-        faces, corner = [card for card in outlines if card.face_up], self._size.corner
+        faces = [card for card in outlines if card.face_up]
+        corner = self._size.corner
         named = corner.read(view.picture, faces, view.memory) if corner else {}
         # Cards that overlap closely get one outline, which the corner of the lower one then seems to explain.
         lying = view.lying.present(Piece)
         plain = [card for card, index in named.items() if not any(has_mark(other, index.at) for other in lying)]
         others = [card for card in faces if card not in plain]
         unexplained = unexplained & (~_on(view, plain, 0.3) | _on(view, others))
-        indices, cell = list(named.values()), view.regions.square / CELLS
+        indices = list(named.values())
+        cell = view.regions.square / CELLS
         patches = cv2.connectedComponentsWithStats(grown(unexplained, 2).view(np.uint8))[2][1:]
         for x, y, width, height, area in patches.tolist():
             if area > SPECK:

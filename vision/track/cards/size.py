@@ -64,7 +64,8 @@ class Size:
 
     def seek(self, view: View) -> list[Piece]:
         """In a small copy of the whole picture. Returns the cards that were large enough to read in it."""
-        self.sought_at, side = view.t, max(view.picture.image.shape)
+        self.sought_at = view.t
+        side = max(view.picture.image.shape)
         whole, origin = _whole(view)
         if view.memory.prints and not knows_the_deck(view):
             self.width = view.memory.prints.measure(whole, self.width) or self.width

@@ -18,10 +18,12 @@ BODY = 0.85  # from a die's axis to as far as it may reach, in edges
 class Laid:
     def __init__(self, pose: Pose, picture: Pyramid) -> None:
         height, width = picture.image.shape[:2]
-        self.pose, self.compared_at = pose, -np.inf
+        self.pose = pose
+        self.compared_at = -np.inf
         self.parallax = parallax = Parallax((width, height), pose.edge)
         self.unlike = self._marked = np.ones(pose.mat.size[::-1], bool)
-        self.fit, self.is_open = 0.0, False
+        self.fit = 0.0
+        self.is_open = False
         self.gone_at: float | None = None
         self.taken: tuple[bool, ...] = ()
         # Where its dice may stand, from foot to top.
@@ -36,7 +38,8 @@ class Laid:
         return replace(self.pose.piece, taken=self.taken if self.is_open else None)
 
     def compare(self, picture: Pyramid, t: float) -> None:
-        seen, self.compared_at = self.pose.seen(picture), t
+        seen = self.pose.seen(picture)
+        self.compared_at = t
         self.fit = self.pose.mat.fit(seen)
         self.unlike = self._marked = np.ones_like(self.unlike)
         if self.shows:

@@ -44,7 +44,8 @@ class Mats(Reader[Piece]):
 
     @staticmethod
     def _still_for(view: View, laid: Laid) -> float:
-        piece, regions = laid.pose.piece, view.regions
+        piece = laid.pose.piece
+        regions = view.regions
         return float(view.t - regions.stirred_at[regions.under(piece.at, piece.sides)].max(initial=-math.inf))
 
     def _near(self, at: complex, lengths: float) -> list[Laid]:
@@ -74,7 +75,8 @@ class Mats(Reader[Piece]):
         return ()
 
     def _lay(self, view: View, pose: Pose) -> None:
-        name, picture = pose.mat.name, view.picture
+        name = pose.mat.name
+        picture = view.picture
         for other in self._mats.values():
             self._compare(view, other)
         old = self._mats.get(name)
@@ -118,7 +120,8 @@ class Mats(Reader[Piece]):
 
     def _dice_on(self, view: View, laid: Laid, others: list[Die]) -> list[Die]:
         """Those that are new to the tracker. `others` were found on other mats in this frame."""
-        piece, found = laid.pose.piece, list[Die]()
+        piece = laid.pose.piece
+        found = list[Die]()
         for foot in compress(piece.marks, laid.taken):
             tops = [foot + laid.parallax.shift(foot, storey + 1) for storey in range(laid.pose.mat.storeys)]
             new = self._on_a_space(view, tops, piece.axis * laid.pose.edge)
@@ -131,11 +134,13 @@ class Mats(Reader[Piece]):
         def is_near(at: complex) -> bool:
             return off_line(at, tops[0], tops[-1]) < 0.7 * abs(edge)
 
-        showing, is_a_stack = view.lying.showing(Die), len(tops) > 1
+        showing = view.lying.showing(Die)
+        is_a_stack = len(tops) > 1
         known = [die for die in showing if is_near(die.at)]
         new: list[Die] = []
         if is_a_stack or not known:
-            xs, ys = [top.real for top in tops], [top.imag for top in tops]
+            xs = [top.real for top in tops]
+            ys = [top.imag for top in tops]
             box = complex(min(xs), min(ys)), complex(max(xs), max(ys))
             guesses = self.dice.guess(view, box, zooms_for(view.picture.image, abs(edge)), showing)
             new = self.dice.read(view, [guess for guess in guesses if is_near(guess[0])])

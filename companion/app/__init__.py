@@ -1,0 +1,1 @@
+"""Wires table, camera, hardware and pages together."""

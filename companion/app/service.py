@@ -1,0 +1,276 @@
+"""The running table, as pages, camera and buttons meet it. All their work goes through its queue."""
+
+import secrets
+import sqlite3
+import threading
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import SystemRandom
+
+from companion.core.records import View
+from companion.games.declaration import TableAccess
+from companion.storage.taught import Taught
+from companion.table import views
+from companion.table.buttons import Buttons
+from companion.table.claims import Claim
+from companion.table.history import History
+from companion.table.queue import Queue
+from companion.table.referee import question_id
+from companion.table.seats import Evening, fingerprint
+from companion.table.table import Table
+from companion.tools.doctor.checks import Sight
+from companion.tools.hardware_test import HardwareTest
+from companion.tools.teacher import Teacher
+from errors import RefusalError, require
+from hardware import power
+from hardware.panel import Panel, Press
+from vision.camera.simulated import SimulatedTable
+from vision.scene import Array, Scene
+from vision.track.feed import Feed
+from vision.track.request import Request
+
+STALLED_S = 6  # without a scene, the camera counts as lost
+
+
+@dataclass(frozen=True)
+class Published:
+    """What other threads may read without queuing. Its version changes whenever a screen may have."""
+
+    version: int
+    evening: Evening
+    claims: tuple[Claim, ...]
+
+
+def _phone(token: str | None) -> str | None:
+    return fingerprint(token) if token else None
+
+
+class Service:
+    """Fulfils `web.protocol.Table`."""
+
+    def __init__(
+        self,
+        table: Table,
+        simulated: SimulatedTable | None,
+        camera_expected: bool,
+        taught: Taught,
+        recording: bool = False,
+    ) -> None:
+        self._table = table
+        self._games = table.referee.games
+        self._may_simulate = simulated
+        self._camera_expected = camera_expected
+        self._recording = recording
+        self._buttons = Buttons(table)
+        self._changed = threading.Condition()
+        self._published = Published(0, table.evening, ())
+        self._shown: object = None
+        self._laid_out = 0, 0  # the game and round that the simulated table shows
+        self._panel = Panel()
+        self.queue = Queue(self._publish)
+        self.teacher = Teacher(taught, self._open_view)
+        self.history = History(table, self.queue)
+        self.hardware_test = HardwareTest(self._free_the_panel, table.now)
+        self.request = Request()  # of the camera
+        self.feed: Feed | None = None
+        self.running = True
+        table.referee.corrected = self.teacher.corrected
+        self.queue.ask(self._publish)
+
+    @property
+    def simulated(self) -> SimulatedTable | None:
+        """Offered until a real camera has been seen."""
+        return None if self._camera_expected else self._may_simulate
+
+    @property
+    def panel(self) -> Panel:
+        return self.hardware_test.panel() or self._panel
+
+    def access_for(self, game: str, data: Path | None) -> TableAccess:
+        return TableAccess(self._games[game], data, self._table.think, lambda: self._table.evening.ids, self._open_view)
+
+    # On the table's thread, after each change
+
+    def _publish(self) -> None:
+        table = self._table
+        referee = table.referee
+        is_well = views.camera_status(referee, self._camera_expected) in ("off", "ready", "hand")
+        self._panel = replace(
+            referee.panel(),
+            button=self._buttons.glow(),
+            status="lit" if is_well and not table.journal.is_failing else "blinking",
+            quiet=table.evening.quiet,
+        )
+        self.request = referee.request
+        if referee.is_under_way:
+            self.hardware_test.stop()
+        self._lay_out()
+        claims = table.seating.claims.all
+        shown = self._view(None), referee.last, table.evening, claims, table.bots.advice()
+        if shown != self._shown:
+            with self._changed:
+                self._shown = shown
+                self._published = Published(self._published.version + 1, table.evening, claims)
+                self._changed.notify_all()
+
+    def _lay_out(self) -> None:
+        match = self._table.referee.match
+        if not (self.simulated and match and match.game.camera):
+            return
+        dealt = match.id, match.game.camera.round(match.state)
+        if dealt != self._laid_out:
+            self._laid_out = dealt
+            self.simulated.lay_out(match.game.camera.lay_out(match.state, SystemRandom()))
+
+    def _view(self, phone: str | None, as_kiosk: bool = False) -> View:
+        extras = {"simulated": self.simulated is not None, "recording": self._recording}
+        return views.table_view(self._table, phone, self._camera_expected, as_kiosk) | extras
+
+    # For the camera, the buttons and the clock
+
+    def _unasked(self, work: Callable[[], None]) -> None:
+        """They have no page to be refused on."""
+        with suppress(RefusalError, sqlite3.Error):  # the screens say that nothing can be saved
+            self.queue.change(work)
+
+    def see(self, scene: Scene | None, answered: Request | None = None) -> None:
+        """A scene that answers an earlier game's request is dropped."""
+
+        def work() -> None:
+            if not scene or answered in (None, self._table.referee.request):
+                self._see(scene)
+
+        if scene:
+            self._camera_expected = True
+        if not self.simulated:
+            self._unasked(work)
+
+    def _see(self, scene: Scene | None) -> None:
+        referee = self._table.referee
+        has_come_or_gone = (scene is None) != (referee.scene is None)
+        if has_come_or_gone and not self.simulated:
+            referee.fault(scene is None)
+        referee.see(scene)
+
+    def see_simulated(self, scene: Scene | None, _: Request) -> None:
+        if self.simulated:
+            self._unasked(lambda: self._table.referee.see(scene))
+
+    def press(self, press: Press) -> None:
+        if not self.hardware_test.press(press):
+            self._unasked(lambda: self._buttons.press(press))
+            if press == "shut_down":
+                self.shut_down()
+
+    def tick(self) -> None:
+        def work() -> None:
+            scene = self._table.referee.scene
+            if scene and self._table.now() - scene.t > STALLED_S:
+                self._see(None)
+            self._table.tick()
+
+        self._unasked(work)
+
+    def stop(self) -> None:
+        with self._changed:
+            self.running = False
+            self._changed.notify_all()
+
+    # For the pages
+
+    def join(self, code: str) -> str | None:
+        token = f"{''.join(filter(str.isalnum, code.upper()))}.{secrets.token_urlsafe(18)}"
+        return token if self.admits(token) else None
+
+    def admits(self, token: str) -> bool:
+        return self._table.evening.admits(token)
+
+    def is_host(self, token: str | None) -> bool:
+        return self._table.evening.is_host(_phone(token))
+
+    def view(self, token: str | None, as_kiosk: bool = False) -> View:
+        return self.queue.ask(lambda: self._view(_phone(token), as_kiosk))
+
+    def viewer(self, token: str | None) -> tuple[int, Hashable]:
+        published = self._published
+        phone = _phone(token)
+        claim = next((claim.number for claim in published.claims if claim.phone == phone), None)
+        return published.version, (
+            phone is None,
+            published.evening.is_host(phone),
+            published.evening.seat_of(phone),
+            claim,
+        )
+
+    def tap(self, token: str | None, body: object) -> None:
+        if rule := self.queue.change(lambda: self._table.tap(_phone(token), body)):
+            raise RefusalError(rule)
+
+    def wait(self, version: int, seconds: float) -> int:
+        with self._changed:
+            self._changed.wait_for(lambda: self._published.version != version or not self.running, seconds)
+            return self._published.version
+
+    def camera(self) -> View | None:
+        return self.queue.ask(lambda: views.camera_view(self._table))
+
+    def _has_secrets(self) -> bool:
+        return self.queue.ask(lambda: bool(self._table.referee.keepers()))
+
+    def picture(self) -> bytes | None:
+        # Taken first and allowed after, so that a frame from after the deal can never slip out.
+        picture = self.feed.picture() if self.feed else None
+        return None if self._has_secrets() else picture
+
+    def crop(self, question: str) -> bytes | None:
+        asked = self.queue.ask(lambda: self._table.referee.question)
+        return asked.crop if asked and question_id(asked) == question else None
+
+    # For the tools
+
+    def sight(self) -> Sight | None:
+        """A real camera's. Only for measuring: it may show a secret."""
+        frame = self.feed.frame() if self.feed else None
+        scene = self.queue.ask(lambda: self._table.referee.scene)
+        if frame is None or not scene or self.simulated:
+            return None
+        return Sight(frame, scene, self.request.is_for_tiles)
+
+    def _open_view(self) -> tuple[Array, Scene]:
+        sight = self.sight()
+        require(not self.simulated, "simulated_table")
+        require(not self._has_secrets(), "secret_lives")
+        if not sight:
+            raise RefusalError("no_picture")
+        return sight.frame, sight.scene
+
+    def _free_the_panel(self) -> None:
+        def work() -> None:
+            require(not self._table.referee.is_under_way, "game_is_on")
+            self._table.referee.cue = None  # or it would play again afterwards
+
+        self.queue.change(work)
+
+    def is_under_way(self) -> bool:
+        return self.queue.ask(lambda: self._table.referee.is_under_way)
+
+    def last_game_if_all_is_known(self) -> tuple[int, int] | None:
+        """Its id and the steps made. None while a game is on or keeps a secret."""
+
+        def work() -> tuple[int, int] | None:
+            referee = self._table.referee
+            if referee.keepers() or referee.is_under_way:
+                return None
+            return (referee.last.id, referee.last.made) if referee.last else (0, 0)
+
+        return self.queue.ask(work)
+
+    def tell_of_losses(self, mend: Callable[[], list[View]]) -> None:
+        self.queue.change(lambda: self._table.losses.extend(mend()))
+
+    def shut_down(self) -> None:
+        """That ends the evening, since a Pi with no network cannot tell for how long it has been off."""
+        self._unasked(self._table.seating.begin_a_new_evening)
+        power.shut_down()

@@ -1,0 +1,1 @@
+"""What a game must provide, and a match of one. No input or output."""

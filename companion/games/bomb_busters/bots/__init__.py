@@ -1,0 +1,1 @@
+"""Bots, odds and debriefs. They run in a process of their own."""

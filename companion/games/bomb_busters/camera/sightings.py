@@ -1,0 +1,120 @@
+"""Sorts the tiles and tokens in a scene into those that the mission knows of, and the rest."""
+
+import cmath
+import math
+from collections import Counter
+from itertools import combinations
+
+from companion.games.bomb_busters.camera.rows import place
+from companion.games.bomb_busters.rules import moves as m
+from companion.games.bomb_busters.rules.state import State
+from vision.scene import SURE, TILES, TOKENS, Piece, Scene
+
+UNMOVED, IN_PLACE, NUDGED, CROWDED = 0.15, 0.45, 5, 2.3  # in widths of the piece
+BOARD = 0.2  # of the picture's height, around its middle
+FAINT, DOUBTFUL_S = 0.5, 2
+CARRIED_S = 10  # a token that lands so soon after one like it has gone may be that one
+
+
+class Sighting:
+    def __init__(self, piece: Piece) -> None:
+        self.at = piece.at
+        self.width = piece.width
+        self.landed = piece.landed
+        self.confidence = piece.confidence
+        self.kind, self.value = str(piece.card).split()
+        degrees = round(math.degrees(cmath.phase(piece.axis)))
+        self.spot = m.Spot(x=round(self.at.real), y=round(self.at.imag), degrees=degrees, width=round(self.width))
+
+    def lying(self, player: int | None = None) -> m.Lying:
+        return m.Lying.model_validate({"kind": self.kind, "value": self.value, "player": player, "spot": self.spot})
+
+    def off(self, known: m.Lying) -> float:
+        return abs(self.at - place(known.spot)) / self.width if known.spot else math.inf
+
+    def is_like(self, other: "m.Lying | Sighting") -> bool:
+        return self.value == other.value and self.kind == other.kind
+
+    def is_dismissed(self, state: State) -> bool:
+        """Until it is picked up, since nobody lays it down again in exactly the same place."""
+        return any(self.kind == known.kind and self.off(known) < UNMOVED for known in state.dismissed)
+
+
+class Trail:
+    """Where a known piece was last seen, and when."""
+
+    def __init__(self, known: m.Lying, at: complex, t: float) -> None:
+        self.known = known
+        self.at = at
+        self.t = t
+        self.spares = math.inf  # of its value, when it was last seen
+        self.is_put_back = False  # among the spare ones, and so new when it next comes
+
+    def may_have_become(self, seen: Sighting) -> bool:
+        return seen.is_like(self.known) and not self.is_put_back
+
+    def may_be(self, seen: Sighting) -> bool:
+        off = abs(seen.at - self.at) / seen.width
+        at_once = seen.landed - self.t < CARRIED_S
+        if seen.kind != self.known.kind or (self.is_put_back and off > UNMOVED):  # it may only have been hidden
+            return False
+        if not seen.is_like(self.known):
+            return off < IN_PLACE and at_once  # it may be read differently after a shadow
+        # A cut tile stays on the table, wherever it is pushed.
+        return seen.kind == "tile" or off < (NUDGED if at_once else 2 * IN_PLACE)
+
+
+class Sightings:
+    def __init__(self) -> None:
+        self.scene = Scene(0, (0, 0), ())
+        self._all = dict[Piece, Sighting]()
+        self._trails: dict[tuple[str, complex], Trail] = {}  # by its kind, and where it was first seen
+
+    @property
+    def all(self) -> list[Sighting]:
+        """The earliest first."""
+        return list(self._all.values())
+
+    def look(self, scene: Scene) -> None:
+        # A fingertip on a stand can pass for a token, but faintly and not for long.
+        lasting = (p for p in scene.pieces if p.confidence >= (SURE if scene.t - p.landed < DOUBTFUL_S else FAINT))
+        pieces = sorted((piece for piece in lasting if piece.card in (*TILES, *TOKENS)), key=lambda p: p.landed)
+        self.scene = scene
+        self._all = {piece: self._all.get(piece) or Sighting(piece) for piece in pieces}
+
+    def is_spare(self, token: Sighting) -> bool:
+        """Those lie on the board or in a heap, where those of a row lie in a line."""
+        if abs(token.at - complex(*self.scene.size) / 2) < BOARD * self.scene.size[1]:
+            return True
+        others = ((other.at - token.at) / token.width for other in self.all if other.kind == "token")
+        near = [offset for offset in others if 0 < abs(offset) < CROWDED]
+        return len(near) > 3 or any(abs((a.conjugate() * b).imag) > 1.2 for a, b in combinations(near, 2))
+
+    def new(self, state: State) -> tuple[list[Sighting], list[Trail]]:
+        """What the mission does not know of, and the known pieces that do not show."""
+        known = {(piece.kind, place(piece.spot)): piece for piece in state.lying if piece.spot}
+        self._trails = {
+            key: self._trails.get(key) or Trail(piece, key[1], self.scene.t) for key, piece in known.items()
+        }
+        new = self.all
+        missing = list(self._trails.values())
+        pairs = [(seen, trail) for seen in new for trail in missing if trail.may_be(seen)]
+        for seen, trail in sorted(pairs, key=lambda pair: abs(pair[0].at - pair[1].at)):
+            if seen in new and trail in missing:
+                new.remove(seen)
+                missing.remove(trail)
+                trail.t = self.scene.t
+                trail.is_put_back = False
+                if seen.kind == "token":  # a tile that seems far from its place may only stand in for a hidden one
+                    trail.at = seen.at
+        spares = Counter(seen.value for seen in new if seen.kind == "token" and self.is_spare(seen))
+        for trail in (trail for trail in self._trails.values() if trail.known.kind == "token"):
+            if trail not in missing:
+                trail.spares = spares[str(trail.known.value)]
+            elif spares[str(trail.known.value)] > trail.spares:
+                trail.is_put_back = True
+        return new, missing
+
+
+def dismissal(pieces: list[Sighting]) -> m.Dismiss:
+    return m.Dismiss(pieces=tuple(seen.lying() for seen in pieces))

@@ -1,0 +1,80 @@
+"""What newly laid info tokens mean: the opening, a miss, or nothing. In any doubt the needle waits for a yes."""
+
+import math
+from collections.abc import Iterator
+
+from companion.core.camera import Finding, Notice, Proposal, Question
+from companion.games.bomb_busters.camera.rows import CLEARLY, FAR, FITS, Rows
+from companion.games.bomb_busters.camera.sightings import NUDGED, Sighting, Sightings, Trail, dismissal
+from companion.games.bomb_busters.rules import moves as m
+from companion.games.bomb_busters.rules.equipment import STABILIZER
+from companion.games.bomb_busters.rules.state import State
+from companion.games.bomb_busters.rules.wires import YELLOW
+from vision.scene import SURE
+
+LAID_S = 0.9  # until then it may be the end of a tile, with a finger on the rest
+EXPECTED_S = 15  # between a tap and its token
+
+
+class Tokens:
+    def __init__(self, sightings: Sightings) -> None:
+        self._sightings = sightings
+        self.unconfirmed_at = self._unopened_at = -math.inf  # when the stands, and the opening tokens, last were
+        self._told = 0, 0.0  # how many tokens have been seen or tapped, and since when
+
+    def look(self, t: float, state: State) -> None:
+        self.unconfirmed_at = self.unconfirmed_at if state.counts else t
+        self._unopened_at = t if state.opening else self._unopened_at
+        if (tokens := sum(piece.kind == "token" for piece in state.lying)) != self._told[0]:
+            self._told = tokens, t
+
+    def opening_ones(self, state: State) -> list[Sighting]:
+        """Those laid since the stands were confirmed or, if they are too few, also before."""
+        tokens = (seen for seen in self._sightings.all if seen.kind == "token" and seen.value != YELLOW)
+        lone = [seen for seen in tokens if not (self._sightings.is_spare(seen) or seen.is_dismissed(state))]
+        new = [seen for seen in lone if seen.landed > self.unconfirmed_at]
+        return new if len(new) >= len(state.setup.players) else lone
+
+    def open(self, state: State, rows: Rows) -> Iterator[Finding]:
+        tokens = self.opening_ones(state) if state.counts else []
+        players = state.setup.players
+        if len(tokens) > len(players):
+            yield Notice("spare_tokens")
+        elif len(tokens) == len(players):
+            seated = zip(rows.clockwise([token.lying() for token in tokens]), players, strict=True)
+            yield Proposal(m.Open(tokens=tuple(token.model_copy(update={"player": p}) for token, p in seated)))
+
+    def _is_at_a_stand(self, seen: Sighting, rows: Rows) -> bool:
+        misfit = rows.owners(seen.lying())[0][0]
+        return misfit < (FITS / 2 if self._sightings.is_spare(seen) else FAR) and seen.landed > self._unopened_at
+
+    def may_be_the_tapped_one(self, seen: Sighting, rows: Rows) -> bool:
+        return abs(seen.landed - self._told[1]) < EXPECTED_S and self._is_at_a_stand(seen, rows)
+
+    def _may_be_old_news(self, state: State, seen: Sighting, missing: list[Trail]) -> bool:
+        """A known or ignored token that was moved, an opening one that was changed, or a tapped one that came late."""
+        is_first_turn = not (state.cut or state.misses)
+        return (
+            any(trail.may_have_become(seen) or is_first_turn for trail in missing)
+            or any(seen.is_like(ignored) and seen.off(ignored) < NUDGED for ignored in state.dismissed)
+            or any(piece.kind == "token" and not piece.spot for piece in state.lying[-1:])
+        )
+
+    def miss(self, state: State, rows: Rows, seen: Sighting, missing: list[Trail]) -> Iterator[Finding]:
+        owners = rows.owners(seen.lying())
+        mates = [(misfit, player) for misfit, player in owners if player in state.mates(state.active)]
+        if not (mates and state.uncut(seen.value) and self._is_at_a_stand(seen, rows)):
+            return
+        if self._sightings.scene.t - seen.landed < LAID_S or not self._sightings.scene.shows(seen.at, 2 * seen.width):
+            return
+        (misfit, mate) = mates[0]
+        is_news = not self._may_be_old_news(state, seen, missing)
+        miss = m.Miss(token=seen.lying(mate))
+        is_fatal = state.dial == 1 and STABILIZER not in state.in_use
+        if misfit > owners[0][0] + CLEARLY and owners[0][0] < FITS:
+            if is_news and self._sightings.scene.t - seen.landed < EXPECTED_S:
+                yield Notice("own_token", loud=True)
+        elif is_news and misfit < FITS and seen.confidence >= SURE and not is_fatal:
+            yield Proposal(miss, seen.landed)
+        else:
+            yield Question("token", (miss, dismissal([seen])), seen.landed, yes_or_no=True)

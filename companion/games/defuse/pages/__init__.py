@@ -1,0 +1,1 @@
+"""This game's templates, styles, scripts, German and routes."""

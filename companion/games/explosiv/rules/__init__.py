@@ -1,0 +1,1 @@
+"""The rules. They touch no clock, file or source of chance."""

@@ -1,0 +1,65 @@
+"""The cards as pictures, for the printer and for the camera."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from companion.games.fuse.files.box import Entered
+from companion.games.fuse.rules.deck import MOST_BOMBS, Card
+from companion.games.fuse.rules.dice import SIGNS
+from vision.read.mats.coded import Coded
+from vision.read.mats.mat import Deck, Mat, NoMats
+from vision.read.mats.pictured import Pictured
+from vision.render import fuse as art
+from vision.scene import Array, Piece
+
+FUSE_CODES = dict(enumerate(SIGNS, MOST_BOMBS + 1))  # a bomb's code is its number
+FOR_THE_CAMERA = 4  # pixels to the millimetre
+
+
+def bomb_name(number: int) -> str:
+    return f"bomb {number}"
+
+
+def fuse_name(sign: str) -> str:
+    return f"fuse {sign}"
+
+
+def named(pieces: Iterable[Piece]) -> tuple[dict[int, Piece], dict[str, Piece]]:
+    """The bombs by their numbers, and the fuse cards by their signs."""
+    parts = [(str(piece.card).partition(" "), piece) for piece in pieces]
+    bombs = {int(which): piece for (kind, _, which), piece in parts if kind == "bomb"}
+    return bombs, {which: piece for (kind, _, which), piece in parts if kind == "fuse"}
+
+
+def storeys(card: Card) -> int:
+    return max(map(card.bomb.storey, range(len(card.bomb.spaces))))
+
+
+def bomb_card(number: int, card: Card, detail: float) -> tuple[Array, list[complex]]:
+    icons = [art.Icon(space.signs, space.either) for space in card.bomb.spaces]
+    lines = [tuple(icons[part] if isinstance(part, int) else part for part in line) for line in card.bomb.lines]
+    return art.bomb_card(number, card.points, card.bomb.shape, lines, detail)
+
+
+def coded(bombs: Mapping[int, Card]) -> Coded:
+    @cache  # each is drawn when it is first seen
+    def mat(code: int) -> Mat | None:
+        if sign := FUSE_CODES.get(code):
+            return Mat(fuse_name(sign), art.fuse_card(code, sign, FOR_THE_CAMERA))
+        if code not in bombs:
+            return None
+        picture, feet = bomb_card(code, bombs[code], FOR_THE_CAMERA)
+        return Mat(bomb_name(code), picture, tuple(foot / art.SIZE.real for foot in feet), storeys(bombs[code]))
+
+    return Coded(mat)
+
+
+def pictured(cards: Iterable[Entered], bombs: Mapping[int, Card]) -> Deck:
+    """A card that was entered anew since the game began is left out."""
+    agreed = {bomb_name(number): card for number, card in bombs.items()}
+    mats = [
+        Mat(entered.name, entered.picture, entered.spaces, storeys(entered.card) if entered.card else 1)
+        for entered in cards
+        if entered.card == agreed.get(entered.name)
+    ]
+    return Pictured(mats) if mats else NoMats()

@@ -1,0 +1,1 @@
+"""The owner's own cards: a deck to print, and the cards of a box."""

@@ -1,0 +1,1 @@
+"""The running table: its queue, seats, referee and views."""

@@ -1,0 +1,1 @@
+"""What runs beside the table: the doctor, backups, teaching and recordings."""

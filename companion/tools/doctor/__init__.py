@@ -1,0 +1,1 @@
+"""The checks of a table, their findings, and the report."""

@@ -1,0 +1,130 @@
+"""The checks. Each turns what can be seen of one part into a finding."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.core.records import View
+from companion.follow import camera_advice
+from companion.storage import folder
+from companion.storage.settings import Settings
+from companion.tools.data_check import check, check_own_files, databases
+from companion.tools.doctor.findings import FINDINGS
+from companion.tools.recovery import losses
+from errors import DamagedError, InputError
+from hardware import health
+from hardware.devices import Devices
+from vision.camera import focus
+from vision.scene import Array, Scene
+from web.access.origin import own_addresses
+
+LEAST_FREE_MB = 100
+LEAST_PIXELS = 1280 * 720
+
+
+@dataclass(frozen=True)
+class Sight:
+    frame: Array
+    scene: Scene
+    of_tiles: bool = False
+
+
+def _files(data: Path) -> View:
+    """As they are now, which is what the next start will read."""
+    try:
+        check_own_files(data)
+    except InputError as error:
+        place = str(error).partition(": ")[0]
+        return FINDINGS["bad_file"](cause=str(error)) | {"public": {"cause": place}}  # the rest may quote a password
+    return FINDINGS["files"]()
+
+
+def _camera(settings: Settings, sight: Sight | None) -> Iterator[View]:
+    if not sight:
+        stand_ins = {"none": "camera_off", "simulated": "camera_simulated"}
+        first = stand_ins.get(settings.camera, "no_camera")
+        yield from (FINDINGS[name]() for name in (first, "light_unseen", "focus_unseen", "size_unseen"))
+        return
+    (width, height) = sight.scene.size
+    piece = camera_advice.piece_width(sight.scene)
+    troubles = camera_advice.troubles(sight.scene, sight.of_tiles)
+    blur = focus.blur(sight.frame)
+
+    def first_of(*names: str) -> str:
+        return next((name for name in names if name in troubles), names[-1])
+
+    fineness = "camera" if width * height >= LEAST_PIXELS else "coarse_camera"
+    no_edges, no_cards = ("focus_blind", "size_blind") if sight.scene.troubles else ("no_edges", "no_cards")
+    sharpness = no_edges if blur is None else "blur" if blur > focus.BLURRED else "focus"
+    yield FINDINGS[first_of("shaking", fineness)](width=width, height=height)
+    yield FINDINGS[first_of("darkness", "flicker", "too_dark", "glare", "light")]()
+    yield FINDINGS[first_of("blur", sharpness)]()
+    yield FINDINGS[first_of("too_far", "too_near", "card_size") if piece else no_cards](width=piece)
+
+
+def _pins(settings: Settings, devices: Devices) -> View:
+    if devices.pin_trouble:
+        return FINDINGS["pins_failed"](cause=devices.pin_trouble)
+    mocks = "pins_off" if settings.pins.driver == "mock" else "no_pins"
+    return FINDINGS["pins" if devices.states()["breadboard"] == "linked" else mocks]()
+
+
+def _prop(settings: Settings, devices: Devices) -> View:
+    state = devices.prop.state
+    port = settings.prop.port
+    if state == "searching" and (unconfirmed := devices.prop.unconfirmed):
+        return FINDINGS["prop_unconfirmed"](port=min(unconfirmed))
+    names = {"linked": "prop", "off": "prop_off", "searching": "no_prop" if port == "auto" else "prop_lost"}
+    return FINDINGS[names.get(state, state)](port=port)
+
+
+def _sound(quiet: bool) -> View:
+    cards = health.sound_cards()
+    return FINDINGS["quiet" if quiet else "sound" if cards else "no_sound"](cards=", ".join(cards))
+
+
+def _network(port: int) -> View:
+    usable = [address for address in own_addresses() if not address.startswith(("127.", "169.254."))]
+    return FINDINGS["network"](address=f"http://{usable[0]}:{port}") if usable else FINDINGS["no_network"]()
+
+
+def _disk(data: Path) -> View:
+    nearest = next(path for path in (data, *data.resolve().parents) if path.exists())  # before the first start
+    if (free := shutil.disk_usage(nearest).free // 10**6) < LEAST_FREE_MB:
+        return FINDINGS["disk_full"](free=free)
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError:
+        return FINDINGS["read_only"](folder=str(nearest))
+    return FINDINGS["disk"](free=free)
+
+
+def _databases(data: Path) -> View:
+    try:
+        report = check(data)
+    except InputError as error:
+        return FINDINGS["damaged" if isinstance(error, DamagedError) else "unread"](cause=str(error))
+    if report.is_whole and not folder.present(data, databases()):
+        return FINDINGS["nothing_saved"](folder=str(data))
+    return next(losses(report), FINDINGS["database"]())
+
+
+def _power() -> View:
+    state = health.power() if health.pi_model() else "not_a_pi"
+    return FINDINGS["power" if state == "good" else state]()
+
+
+def examine(data: Path, settings: Settings, devices: Devices, sight: Sight | None, quiet: bool = False) -> list[View]:
+    return [
+        *_camera(settings, sight),
+        _pins(settings, devices),
+        _prop(settings, devices),
+        _sound(quiet),
+        _network(settings.port),
+        _disk(data),
+        _databases(data),
+        _power(),
+        _files(data),
+    ]

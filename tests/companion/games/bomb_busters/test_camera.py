@@ -1,0 +1,70 @@
+"""Tiles and tokens through the real recogniser. Whole missions are in `make accept`."""
+
+import subprocess
+from collections import Counter
+from dataclasses import replace
+
+import cv2
+import pytest
+
+from companion.games.bomb_busters.extras.printing import tiles_pdf
+from companion.storage.taught import Taught
+from companion.tools.teacher import Teacher
+from tests.support.bomb_busters.acting import Mission
+from tests.support.bomb_busters.filming import PRINTED, RETAIL, Camera, gist, watch
+from tests.support.bomb_busters.spreads import marks, spread
+from tests.support.pages import render
+from vision.pixels import Pyramid
+from vision.read.tiles import guess_tiles, read_tiles
+from vision.render import art
+from vision.scene import SURE, TILES, TOKENS, Scene
+
+
+@pytest.mark.parametrize("design", [PRINTED, RETAIL], ids=["printed", "retail"])
+@pytest.mark.parametrize(("width", "degrees"), [(26, 3), (30, 95), (40, 200)])
+def test_every_tile_and_token_is_read_when_they_touch(design, width, degrees):
+    names = TILES + TOKENS
+    frame, places = spread(design, names, width, width, 14, degrees, pitch=1.06)
+    assert marks(frame, names, places) == (27, 0)
+
+
+def test_the_first_turns_of_a_mission():
+    mission = Mission(8, 3, turns=7, misses=0.4)
+    referee, calls = watch(Camera(mission, RETAIL), fps=4)
+    assert (gist(referee.match.steps), calls) == (gist(mission.match.steps), {})
+    assert all(gist(mission.match.steps)[:2])
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_the_printed_set_is_whole_and_the_camera_reads_it_and_none_of_its_backs(tmp_path, paper):
+    (tmp_path / "set.pdf").write_bytes(tiles_pdf(paper))
+    subprocess.run(["pdftoppm", "-r", "50", "-png", "set.pdf", "page"], cwd=tmp_path, check=True)
+    pages = [Pyramid(cv2.imread(str(path))) for path in sorted(tmp_path.glob("*.png"))]
+    read = Counter(p.card for page in pages for p in read_tiles(page, guess_tiles(page, 1920)) if p.confidence >= SURE)
+    assert len(pages) == 10
+    assert read == dict.fromkeys(TILES, 4) | dict.fromkeys(TOKENS, 2) | {"tile red": 11, "tile yellow": 11}
+
+
+def test_teaching_adapts_it_to_other_numerals(monkeypatch):
+    letters = dict(zip(map(str, range(1, 13)), "ABCDEFGJKLPR", strict=True))
+    monkeypatch.setattr(
+        art,
+        "glyph",
+        lambda text, font=None, weight=2, glyph=art.glyph: glyph(
+            letters.get(text, text) if weight == 1 else text, font, weight
+        ),
+    )
+    design, taught, names = replace(RETAIL, weight=1), Taught(), TILES + TOKENS
+    frame, places = spread(design, names, seed=5, across=9, degrees=40)
+    before, _ = marks(frame, names, places)
+    for lesson, laid, degrees in ("tiles", TILES, 4), ("tokens", TOKENS, 185):
+        shown = spread(design, laid, degrees=degrees)[0], Scene(0, (960, 720), ())
+        assert Teacher(taught, lambda shown=shown: shown).learn(lesson) is None
+    right, wrong = marks(frame, names, places, taught.memory)
+    assert (right > 3 * before, wrong) == (True, 0)
+
+
+@pytest.mark.parametrize(("laid", "words"), [(TILES, "Known already: 14."), (TILES[:-1], "Pieces in view: 13 of 14.")])
+def test_the_lesson_says_what_it_sees(laid, words):
+    shown = spread(RETAIL, laid)[0], Scene(0, (960, 720), ())
+    assert words in render("lesson.html", "en", **Teacher(Taught(), lambda: shown).view("tiles"))

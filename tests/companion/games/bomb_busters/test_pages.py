@@ -1,0 +1,126 @@
+"""Bomb Busters in a real browser."""
+
+from random import Random
+
+from playwright.sync_api import expect
+
+from companion.games.bomb_busters.rules import dealt
+from companion.games.bomb_busters.rules import moves as m
+from tests.support.bomb_busters.team import peeking
+from tests.support.room import outside
+
+NAMES = "Anna", "Ben", "Carla", "Dan"
+
+
+def start(kiosk, way, number):
+    kiosk.click("[name=game][value=bomb-busters]")
+    kiosk.click(f".squad [name=way][value={way}]")
+    kiosk.click(f".squad [name=number][value='{number}']")
+    kiosk.click(".squad > .choices .main")
+
+
+def tile(page, place, within="main > form"):
+    return page.locator(f"{within} [data-place='{place[0]} {place[1]}']").first
+
+
+class Squad:
+    """Four phones, played by a test that peeks."""
+
+    def __init__(self, room, seed):
+        room.serve()
+        room.table.service._table._rng = Random(seed)
+        self.referee, self.kiosk = room.table.service._table.referee, room.open("/kiosk")
+        self.phones = {n: room.phone(name) for n, name in enumerate(NAMES, 1)}
+        start(self.kiosk, "phones", 8)
+        expect(self.kiosk.locator(".rack")).to_have_count(4)
+
+    @property
+    def bomb(self):
+        return self.referee.match.state
+
+    def phone(self, player):
+        """Once it shows the table as it is."""
+        expect(self.phones[player].locator(".screen")).to_have_attribute("data-turn", str(self.bomb.actions))
+        return self.phones[player]
+
+    def tap(self, button):
+        with button.page.expect_response("**/tap") as answered:
+            button.click()
+        assert answered.value.ok
+
+    def play(self, move):
+        phone = self.phone(move.player)
+        if isinstance(move, m.Aim):
+            if move.detector is not None:
+                phone.check(f"[name=detector][value='{move.detector}']")
+            for place in *move.targets, *move.own:
+                tile(phone, place).click()
+            self.tap(phone.locator("#cut"))
+        else:
+            self.tap(phone.locator(".solo").first if isinstance(move, m.CutAlone) else tile(phone, move.own))
+
+    def use(self, card):
+        """With whatever its sheet offers first."""
+        phone = self.phone(self.bomb.active)
+        phone.click(f"#gear [data-card='{card}']")
+        self.tap(phone.locator("dialog[open] button:not([data-close])").first)
+
+
+def test_mission_8_on_four_phones(room):
+    squad, rng, kinds = Squad(room, seed=868), Random(1), set()  # its equipment is 1, 2, 4 and 8
+    expect(squad.kiosk.locator(".tile.up")).to_have_count(0)
+    for player, phone in squad.phones.items():
+        expect(phone.locator("main > form .tile.up b")).to_have_text([t.wire for t in squad.bomb.stands[player - 1]])
+    while not (bomb := squad.bomb).outcome:
+        move = m.Choose(player=bomb.chooser, own=dealt.choices(bomb)[0]) if bomb.chooser else peeking(bomb, rng)
+        if not bomb.chooser and (ready := [card for card in bomb.kit.equipment if bomb.is_ready(card)]):
+            squad.use(ready[0])
+            continue
+        if isinstance(move, m.Aim) and not bomb.flat and bomb.tile(move.own[0]).value.isdecimal():
+            second = next(place for place in bomb.hand(bomb.owner(move.targets[0])) if place != move.targets[0])
+            move = move.model_copy(update={"targets": (second, *move.targets), "detector": 0})
+        squad.play(move)
+        kinds.add(move.type)
+        if len(bomb.cut) == 20:
+            assert outside(squad.kiosk) == []
+    assert (kinds, bomb.spent, bomb.misses > 0) == (
+        {"point", "aim", "choose", "cut_alone"},
+        {*bomb.kit.equipment},
+        True,
+    )
+    for page in squad.kiosk, *squad.phones.values():
+        expect(page.locator("#ending")).to_have_attribute("data-outcome", "defused")
+    squad.kiosk.click("text=Change the game")
+    expect(squad.kiosk.locator(".missions .option:has(.valid)")).to_have_text("8")
+    squad.kiosk.click(".squad >> text=History")
+    expect(squad.kiosk.locator("main")).to_contain_text("Defused!")
+
+
+def test_the_box_by_touch_with_five_players_in_german(room):
+    room.serve()
+    kiosk = room.open("/kiosk", locale="de")
+    for count, name in enumerate((*NAMES, "Maximiliane"), 1):
+        kiosk.fill("#lobby input[name=name]", name)
+        kiosk.keyboard.press("Enter")
+        expect(kiosk.locator("#lobby .players > li")).to_have_count(count)
+    start(kiosk, "box", 8)
+    kiosk.click("[data-open=kit]")
+    for box in kiosk.locator("#kit [name=equipment]").all():
+        box.set_checked(box.get_attribute("value") in ("3", "6", "7", "9", "11"))
+    kiosk.click("#kit .main")
+    expect(kiosk.locator("#gear [data-card='6']")).to_be_visible()
+    assert outside(kiosk) == []
+    kiosk.click("text=Die Halter stimmen")
+    kiosk.click("text=Die Marker liegen")
+    kiosk.click("#moves .danger")
+    expect(kiosk.locator("#detonator svg")).to_have_attribute("data-steps", "4")
+    kiosk.click("#track [data-value='6']")
+    kiosk.click("dialog[open] >> text=Alle 4 allein")
+    expect(kiosk.locator("#track .done")).to_have_text("6")
+    kiosk.click("#gear .ready")
+    kiosk.click("dialog[open] .main")
+    expect(kiosk.locator("#detonator svg")).to_have_attribute("data-steps", "5")
+    assert outside(kiosk) == []
+    kiosk.click("#track [data-value=red]")
+    kiosk.click("dialog[open] .danger")
+    expect(kiosk.locator("#ending")).to_have_attribute("data-outcome", "red_wire")

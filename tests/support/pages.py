@@ -1,0 +1,16 @@
+from babel.messages.extract import extract_from_dir
+
+from companion.games.registry import pages_of_games
+from web.rendering.renderer import renderer_for
+
+# What the service and the pages add to a table's view.
+EXTRAS = {"simulated": False, "recording": False, "address": "pi.test", "at_table": True, "wifi": None}
+
+
+def render(template, language, **context):
+    return renderer_for(pages_of_games())(template, language, **context)
+
+
+def texts_in(folder):
+    found = extract_from_dir(folder / "templates", [("**.html", "jinja2")], {"**.html": {"silent": "false"}})
+    return {text for _, _, text, _, _ in found}

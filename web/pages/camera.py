@@ -1,0 +1,78 @@
+"""The camera's set-up page, and the simulated table that stands in for a camera."""
+
+from flask import Blueprint, Response, abort, jsonify, request
+from pydantic import BaseModel, Field, ValidationError
+
+from web.access import visitor
+from web.protocol import Simulated
+
+camera = Blueprint("camera", __name__)
+
+
+class Drop(BaseModel):
+    card: int
+    x: float = Field(ge=-500, le=2500)
+    y: float = Field(ge=-500, le=1500)
+    degrees: float = Field(ge=-360, le=360)
+    face_up: bool
+
+
+@camera.before_request
+def _hosts_only() -> None:
+    """But for the card in a question, which the game's players answer."""
+    if request.endpoint != "camera.crop":
+        visitor.require_a_host()
+    elif not visitor.table().view(visitor.token_for("camera"))["may_play"]:
+        abort(403)
+
+
+def _image(data: bytes | None, kind: str) -> Response:
+    return Response(data, mimetype=f"image/{kind}") if data else abort(404)
+
+
+@camera.get("/camera")
+def set_up() -> str:
+    return visitor.tool("camera")
+
+
+@camera.get("/camera/outlines")
+def outlines() -> str:
+    table = visitor.table()
+    return visitor.render("outlines.html", seen=table.camera(), simulated=bool(table.simulated))
+
+
+@camera.get("/camera/picture.jpg")
+def picture() -> Response:
+    return _image(visitor.table().picture(), "jpeg")
+
+
+@camera.get("/camera/crop/<question>.jpg")
+def crop(question: str) -> Response:
+    return _image(visitor.table().crop(question), "jpeg")
+
+
+def _simulated() -> Simulated:
+    return visitor.table().simulated or abort(404, "There is no simulated table while a camera is in use.")
+
+
+@camera.get("/simulator")
+def simulator() -> str:
+    _simulated()
+    return visitor.render("simulator.html", code=visitor.table().view(None)["code"])
+
+
+@camera.route("/simulator/cards", methods=["GET", "POST"])
+def cards() -> Response:
+    if request.method == "POST":
+        try:
+            _simulated().move(**Drop.model_validate(request.get_json()).model_dump())
+        except ValidationError:
+            abort(400, "That is no place for a card.")
+    return jsonify(_simulated().view())
+
+
+@camera.get("/simulator/art/<name>.png")
+def art(name: str) -> Response:
+    response = _image(_simulated().art(name), "png")
+    response.cache_control.max_age = 3600
+    return response

@@ -1,0 +1,1 @@
+"""Templates, translations, and the caches that keep them quick."""
