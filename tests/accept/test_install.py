@@ -7,11 +7,12 @@ import pytest
 
 from hardware.pi.places import DATA, PROGRAM
 from tests.install.emulated import booted, eventually
-from tests.install.scratch import Root
+from tests.install.scratch import Root, output
 
 pytestmark = pytest.mark.accept
 FILES = "find /etc /opt /usr/local /var/lib/bomb* /home -type f -exec sha256sum {} + 2>/dev/null | sort -k2"
 SAVED = f"sha256sum {DATA}/journal.sqlite"
+LAST_RELEASE = "ec5a9a2"
 NEW_VERSION = "echo '/* newer */' >>web/static/base.css"
 
 
@@ -88,3 +89,16 @@ def test_saved_games_outlast_an_upgrade_and_an_uninstall(root):
     root.run("./install --uninstall")
     assert root.run(SAVED) == saved
     assert root.run("find /etc /opt /usr/local -name '*bomb-companion*' -o -name companion") == ""
+
+
+def test_a_pi_that_runs_the_last_release_upgrades_in_place(tmp_path):
+    (root := Root(tmp_path / "root")).create("bookworm")
+
+    def install(commit):
+        output("git", "-c", "safe.directory=*", "checkout", "--quiet", commit, cwd=root / "home/pi/bomb-companion")
+        root.run("./install", online=True)
+
+    install(LAST_RELEASE)
+    played = games(root)
+    install("-")
+    assert (len(played), games(root, "--look")) == (1, played)

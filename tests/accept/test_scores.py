@@ -1,6 +1,7 @@
 """The shared folder's scores: on photos, on real films, and on both as a living room spoils them."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -18,7 +19,16 @@ RECORDINGS = SHARED / "recordings"
 
 def run(script, *arguments):
     command = [sys.executable, SHARED / script, *map(str, arguments)]
-    assert subprocess.run(command, env=os.environ | {"COMPANION": shlex.join(COMPANION)}).returncode == 0
+    done = subprocess.run(
+        command, env=os.environ | {"COMPANION": shlex.join(COMPANION)}, capture_output=True, text=True
+    )
+    print(done.stdout, done.stderr)
+    assert done.returncode == 0
+    return done.stdout + done.stderr
+
+
+def hard_tier(said):
+    return [float(figure) for figure in re.findall(r"[\d.]+", re.search(r"(?m)^hard .*", said)[0])]
 
 
 @pytest.fixture
@@ -28,13 +38,15 @@ def scratch(tmp_path):
     shutil.rmtree(tmp_path)
 
 
-@pytest.mark.parametrize(("kind", "least"), [("cards", 0.99), ("dice", 0.97)])
-def test_photos(kind, least):
-    run("score", kind, SHARED / "photos" / kind, "--at-least", least)
+@pytest.mark.parametrize(("kind", "least", "hard"), [("cards", 0.995, (0.92, 0.94)), ("dice", 0.99, (0.94, 0.72))])
+def test_photos(kind, least, hard):
+    precision, recall, *_ = hard_tier(run("score", kind, SHARED / "photos" / kind, "--at-least", least))
+    assert (precision >= hard[0], recall >= hard[1]) == (True, True)
 
 
 def test_rests_in_real_films():
-    run("score", "rests", SHARED / "films", "--at-least", 0.95)
+    held, _, invented, *_ = hard_tier(run("score", "rests", SHARED / "films", "--at-least", 0.95))
+    assert (held >= 4, invented <= 3) == (True, True)
 
 
 @pytest.mark.parametrize("seed", range(ROOM_SEED, ROOM_SEED + 3))

@@ -1,13 +1,12 @@
 """Every recording under `tests` is a test: the camera must referee it as people left it."""
 
-from pathlib import Path
-
 import pytest
 
 from companion.tools.recorder import INDEX
+from tests.support.places import ROOT
 from tests.support.replay import replay
 
-RECORDINGS = sorted(index.parent for index in Path(__file__).parent.rglob(INDEX))
+RECORDINGS = sorted(index.parent for index in (ROOT / "tests").rglob(INDEX))
 
 
 @pytest.mark.parametrize("folder", RECORDINGS, ids=lambda folder: folder.name)
