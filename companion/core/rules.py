@@ -1,7 +1,7 @@
 """A game's rules, in three parts by who calls them. All are pure: deals and time arrive as moves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -36,6 +36,20 @@ class Status:
     is_ticking: bool  # play is under way, which is when a clock runs
     turn: int = 0  # a tap is stale once this has changed. Without turns, each move must name what it touches
     keepers: Sequence[int] = ()  # the players who hold a secret now
+
+
+class Ruling(Generic[State, Event]):
+    """For a `decide` of several steps: the events so far, and the state as they leave it. Call it to add some."""
+
+    def __init__(self, state: State, evolve: Callable[[State, Event], State]) -> None:
+        self.state = state
+        self.events: list[Event] = []
+        self._evolve = evolve
+
+    def __call__(self, *events: Event) -> None:
+        for event in events:
+            self.state = self._evolve(self.state, event)
+            self.events.append(event)
 
 
 class Rules(ABC, Generic[Setup, State, Move, Event]):

@@ -1,11 +1,11 @@
-"""The rules of State Busters: a bomb and a move in, events or a refusal out."""
+"""The rules of State Busters: a state and a move in, events or a refusal out."""
 
 from companion.games.bomb_busters.rules import dealt, reported, turns
 from companion.games.bomb_busters.rules import equipment as e
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.missions import FURTHEST
 from companion.games.bomb_busters.rules.setup import TRAINING
-from companion.games.bomb_busters.rules.state import Ruling, State
+from companion.games.bomb_busters.rules.state import Ruling, State, evolve
 from errors import RefusalError, require
 
 WITHOUT_A_WIRE = e.REWINDER, e.BATTERIES, e.RADAR, e.STABILIZER, e.COFFEE_MUG
@@ -102,7 +102,7 @@ def _play(rule: Ruling, move: m.Move) -> None:
 
 
 def decide(state: State, move: m.Move) -> list[m.Event]:
-    rule = Ruling(state)
+    rule = Ruling(state, evolve)
     require(not isinstance(move, m.Reported if state.setup.pi_deals else m.Own | m.Deal), "not_understood")
     require(not isinstance(move, m.Own) or move.player in state.setup.players, "not_your_move")
     require(not state.outcome or isinstance(move, m.Mark | m.Dismiss), "game_over")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from companion.core import rules
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.equipment import DOUBLE_DETECTOR, OWN_TURN, UNLOCKED_BY
 from companion.games.bomb_busters.rules.setup import Setup
@@ -212,14 +213,4 @@ def evolve(state: State, event: m.Event) -> State:
     return state
 
 
-class Ruling:
-    """The events of a move as they are decided, and the bomb as they leave it. Call it to add some."""
-
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self.events: list[m.Event] = []
-
-    def __call__(self, *events: m.Event) -> None:
-        for event in events:
-            self.state = evolve(self.state, event)
-            self.events.append(event)
+Ruling = rules.Ruling[State, m.Event]

@@ -44,7 +44,7 @@ def _pairs(cards: list[int], places: Places) -> tuple[float, list[tuple[int, ...
 
 
 def deal(state: State, places: Places) -> m.Deal | None:
-    """None until all cards lie there, or if the ship has this deal already.
+    """None until all cards lie there, or if the state has this deal already.
 
     Nothing tells who sits where. The first player gets the foot of the picture, until people turn the seats.
     """

@@ -19,7 +19,7 @@ UNREAD_S = 2
 
 @dataclass
 class Watch:
-    opened: float  # when the card was last seen open, as the ship has it
+    opened: float  # when the card was last seen open, as the state has it
     lay: dict[int, Die] = field(default_factory=dict)
     told: tuple[object, Sequence[Die]] | None = None  # a sight speaks once, or nobody could undo it
     told_at: float = 0

@@ -1,9 +1,9 @@
-"""The rules of FUSE: a ship and a move in, events or a refusal out."""
+"""The rules of FUSE: a state and a move in, events or a refusal out."""
 
 from companion.games.fuse.rules import moves as m
 from companion.games.fuse.rules import placing, rolling, score_sheet
 from companion.games.fuse.rules.setup import CENTRE, FUSES, Way
-from companion.games.fuse.rules.state import Ruling, State
+from companion.games.fuse.rules.state import Ruling, State, evolve
 from errors import require
 
 _EVERY_WAY = m.Begin, m.End, m.Mark
@@ -150,7 +150,7 @@ def _settle(rule: Ruling) -> None:
 
 
 def decide(state: State, move: m.Move) -> list[m.Event]:
-    rule = Ruling(state)
+    rule = Ruling(state, evolve)
     require(isinstance(move, MOVES[state.setup.way]), "not_understood")
     require(not state.outcome or isinstance(move, m.Tally | m.Mark), "game_over")
     match move:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from companion.core import rules
 from companion.games.fuse.rules import moves as m
 from companion.games.fuse.rules.bomb import Bomb, Load, with_die
 from companion.games.fuse.rules.dice import ALL_DICE, shows
@@ -249,14 +250,4 @@ def evolve(state: State, event: m.Event) -> State:
     return state
 
 
-class Ruling:
-    """The events of a move as they are decided, and the ship as they leave it. Call it to add some."""
-
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self.events: list[m.Event] = []
-
-    def __call__(self, *events: m.Event) -> None:
-        for event in events:
-            self.state = evolve(self.state, event)
-            self.events.append(event)
+Ruling = rules.Ruling[State, m.Event]
