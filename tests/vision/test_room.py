@@ -90,3 +90,12 @@ def test_each_kind_of_hand(hands):
 )
 def test_each_camera_in_a_rough_room(camera):
     assert_followed(look_of(ROUGH, **camera))
+
+
+def test_a_card_that_slides_out_from_beside_a_resting_hand_is_seen_to_come():
+    film = Film([*CARDS, replace(BROUGHT, at=BROUGHT.at + 1200j)])
+    film.slide(1, NEAR, replace(BROUGHT, at=BROUGHT.at + 70 + 260j), BROUGHT)
+    film.rest(NEAR, BROUGHT.at + 110 + 150j)
+    tracker = Tracker()
+    *_, scene = map(tracker.look, frames(film, look_of(Room())), film.times())
+    assert [piece.arrived for piece in scene.pieces if piece.card == BROUGHT.name] == [True]

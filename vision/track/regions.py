@@ -37,12 +37,14 @@ class Regions:
         rows, columns = np.ogrid[: self.grid[0], : self.grid[1]]
         self._middles = (columns + 0.5 + (rows + 0.5) * 1j) * self.square
         self._look(picture)
-        self._as_stirred, self._as_read = ([image.copy() for image in self._now] for _ in range(2))
+        self._snapshots: list[Looks] = []
+        self._as_stirred = self.snapshot()
+        self._as_read = self.snapshot()
         self.stirred_at = np.full(self.grid, -np.inf)
         self.stirring = np.zeros(self.grid, bool)
         self.unrest = 0.0  # of the squares with an edge in them, the share that has just stirred
         self.changed_at = np.full(self.grid, -np.inf)  # when it was last read and had not looked so before
-        self.known = np.zeros(self.grid, bool)  # whether it has ever been read with no hand on it
+        self.known_since = np.full(self.grid, np.inf)  # when it was first read with no hand on it
         self.had_hands = np.zeros(self.grid, bool)  # when it was last read
         self._owed = np.ones(self.grid, bool)  # to be read, however it looks
         self._blur = np.zeros(self.grid)  # through which it was last read
@@ -71,11 +73,11 @@ class Regions:
         rows, columns = int(off.imag), int(off.real)
         if rows or columns:
             self.corner += complex(columns, rows) * self.square
-            for kept in self._as_stirred, self._as_read:
+            for kept in self._snapshots:
                 kept[:] = (shifted(image, rows * DOTS, columns * DOTS, n) for image, n in zip(kept, BLANK, strict=True))
             self.stirred_at = shifted(self.stirred_at, rows, columns, -np.inf)
             self.changed_at = shifted(self.changed_at, rows, columns, -np.inf)
-            self.known = shifted(self.known, rows, columns, False)
+            self.known_since = shifted(self.known_since, rows, columns, np.inf)
             self.had_hands = shifted(self.had_hands, rows, columns, False)
             self._owed = shifted(self._owed, rows, columns, True)
             self._blur = shifted(self._blur, rows, columns, 0)
@@ -86,16 +88,21 @@ class Regions:
         """A slow slide stirs a square too, since each is compared with how it looked when it last stirred."""
         self._look(picture)
         self._t = t
-        stirred = self._differs(self._as_stirred)
+        stirred = self.differs(self._as_stirred)
         self.stirred_at[stirred] = t
         self.stirring = t - self.stirred_at < STILL_S
         edged = self._now[1][DOTS // 2 :: DOTS, DOTS // 2 :: DOTS, 1] > SLACK * EDGE
         self.unrest = float(stirred[edged].mean()) if edged.any() else 0.0
-        self._keep(self._as_stirred, stirred)
+        self.keep(self._as_stirred, stirred)
         self.due_since[~self.unread] = t
-        self.unlike = self._differs(self._as_read)
+        self.unlike = self.differs(self._as_read)
 
-    def _differs(self, before: Looks) -> Array:
+    def snapshot(self) -> Looks:
+        """How the squares look now. It moves with the grid, and `keep` brings it up to date."""
+        self._snapshots.append([image.copy() for image in self._now])
+        return self._snapshots[-1]
+
+    def differs(self, before: Looks) -> Array:
         (detail, slack) = self._now
         (detail_before, slack_before) = before
         excess = cv2.subtract(cv2.absdiff(detail, detail_before), cv2.min(slack, slack_before))
@@ -105,7 +112,7 @@ class Regions:
         differs: Array = (change > CHANGE + NOISE * noise) & self._framed
         return differs
 
-    def _keep(self, before: Looks, squares: Array) -> None:
+    def keep(self, before: Looks, squares: Array) -> None:
         if not squares.any():
             return
         dots = cv2.resize(squares.view(np.uint8), self.thumbnail.shape[1::-1], interpolation=cv2.INTER_NEAREST)
@@ -124,12 +131,17 @@ class Regions:
         """Those that were read through more."""
         self._owed |= is_sharper_than(blur, self._blur)
 
+    def forget(self, squares: Squares, since: float) -> None:
+        """Those that have only been known since then count as never seen."""
+        known_since = self.known_since[squares]
+        self.known_since[squares] = np.where(known_since < since, known_since, np.inf)
+
     def done(self, squares: Array, hands: Array, blur: float) -> None:
         self._blur[squares] = blur
         self.changed_at[squares & self.unlike] = self._t
-        self.known |= squares & ~hands
+        self.known_since[squares & ~hands & np.isinf(self.known_since)] = self._t
         self.had_hands[squares] = hands[squares]
-        self._keep(self._as_read, squares)
+        self.keep(self._as_read, squares)
         self.unlike &= ~squares
         self._owed &= ~squares
         self.due_since[squares] = self._t

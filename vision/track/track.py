@@ -36,15 +36,17 @@ class Track:
         self._blur = view.blur  # through which they were made
         self._is_settled = False  # more readings would add nothing
         self.may_be_swapped = False  # it was covered, and a piece that looks much like it may lie there now
-        self.piece = replace(seen, arrived=self._has_arrived(view))
+        # What was seen of its place before then did not have it.
+        self.absent_until = view.t if self._has_changed(view) else -math.inf
+        seen_without_it = self.place.share_of(view.regions.known_since < self.absent_until)
+        self.piece = replace(seen, arrived=bool(seen_without_it > 0.7))
         self.land(view)
 
-    def _has_arrived(self, view: View) -> bool:
+    def _has_changed(self, view: View) -> bool:
         regions = view.regions
         squares = self.place.squares
         changed_at = regions.changed_at[squares].max(initial=-math.inf)
-        has_changed = view.t - changed_at < ARRIVAL_S or regions.unread[squares].any()
-        return bool(has_changed and self.place.share_of(regions.known) > 0.7)
+        return bool(view.t - changed_at < ARRIVAL_S or regions.unread[squares].any())
 
     def land(self, view: View) -> None:
         self.piece = replace(self.piece, landed=max(view.regions.began, self.place.stirred_at))

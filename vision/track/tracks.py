@@ -90,7 +90,8 @@ class Tracks:
             elif not self._find_again(track, view):  # it has moved on, or a hand is over it
                 self.all.remove(track)
                 view.regions.owe(track.place.squares)
-                view.regions.known[track.place.squares] &= track.piece.arrived  # or it may have lain there all along
+                if not track.piece.arrived:  # it may have lain there all along
+                    view.regions.forget(track.place.squares, track.absent_until)
         for track in self._in("arriving", "resting"):
             if track.wants_reading(view.t, view.blur) and not self._reader(track.piece).inspects_all:
                 self._read(track, self._reread(track, view), view)
