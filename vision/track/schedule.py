@@ -57,7 +57,7 @@ class Zone:
         return picture.part(self.low - margin * (1 + 1j), self.high + margin * (1 + 1j))
 
 
-def _patches(squares: Array) -> Iterator[Array]:
+def patches_of(squares: Array) -> Iterator[Array]:
     if squares.any():
         count, labels = cv2.connectedComponents(grown(squares, 2).view(np.uint8))
         yield from (squares & (labels == label) for label in range(1, count))
@@ -122,7 +122,7 @@ class Schedule:
     def _calm(self, due: Array, hands: Array, t: float) -> list[Zone]:
         regions = self._regions
         ready = []
-        for patch in _patches(due):
+        for patch in patches_of(due):
             since = max(regions.due_since[patch].min(), regions.stirred_at[grown(patch)].max())
             if (late := t - since - self._delay(patch, hands)) >= 0:
                 ready.append((late, patch))
@@ -142,7 +142,7 @@ class Schedule:
         if t - self._forced_at < self._pace.restless / 2 or not (waited[due] > patience).any():
             return []
         # Their neighbours go with them, or a restless patch would be read a square at a time.
-        patches = _patches(due & (waited > self._pace.restless / 2))
+        patches = patches_of(due & (waited > self._pace.restless / 2))
         late, patch = max(((waited[p].max() - self._delay(p, hands), p) for p in patches), key=lambda found: found[0])
         if late <= patience:
             return []

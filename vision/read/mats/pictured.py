@@ -22,6 +22,7 @@ SIZES = 1.7  # by which a card may be larger or smaller than expected
 RIVALS, AGREEING, LEAST_FIT = 6, 4, 0.35
 ROUGH_SLACK, SLACK = 0.6, 0.15  # of a step in the picture, since no two lie alike to a fraction of a pixel
 MOST_KEYPOINTS = 700
+SAME_LOOK, SAME_PLACE = 0.95, 1.5  # of a keypoint on two cards; in pixels
 NOISE, UNLIKE = 0.15, 0.3  # of a pixel, in light and tint together
 LEAD, LEAD_UNDER_DICE, LEAD_OVER_MISSING = 0.5, 3, 12  # sums of such gaps, by which one card beats another
 MOST_HIDDEN = 0.06  # of what no die can cover. A hand may lie on the one sign that tells two cards apart
@@ -60,22 +61,34 @@ class Pictured:
 
     @cached_property
     def _keypoints(self) -> list[Array]:
-        places, spans, looks = zip(*(keypoints(mat.picture) for mat in self._mats), strict=True)
-        owners = np.repeat(np.arange(len(places)), list(map(len, places)))
-        on_mat = (np.concatenate(places) + 0.5 + 0.5j) * LENGTH / SHOWN - 0.5 - 0.5j
-        return [on_mat, np.concatenate(spans) * LENGTH / SHOWN, np.concatenate(looks), owners]
+        """One that several cards share is kept once, since matching them is most of a search."""
+        places, spans, looks = keypoints(self._mats[0].picture)
+        owners = np.zeros(len(places), int)
+        sharers = np.ones(len(places))
+        for owner, mat in enumerate(self._mats[1:], 1):
+            its_places, its_spans, its_looks = keypoints(mat.picture)
+            same = (its_looks @ looks.T > SAME_LOOK) & (abs(its_places[:, None] - places) < SAME_PLACE)
+            new = ~same.any(1)
+            places = np.append(places, its_places[new])
+            spans = np.append(spans, its_spans[new])
+            looks = np.vstack([looks, its_looks[new]])
+            owners = np.append(owners, np.full(new.sum(), owner))
+            sharers = np.append(sharers + same.any(0), np.ones(new.sum()))
+        on_mat = (places + 0.5 + 0.5j) * LENGTH / SHOWN - 0.5 - 0.5j
+        return [on_mat, spans * LENGTH / SHOWN, looks, owners, sharers]
 
     def _guesses(self, part: Pyramid, origin: complex, zoom: float) -> Iterator[Pose]:
         """Each keypoint says how the card lies. Those most agreed with go first."""
-        on_mat, own_spans, own_looks, owners = self._keypoints
+        on_mat, own_spans, own_looks, owners, sharers = self._keypoints
         places, spans, looks = keypoints(part.scaled(zoom))
         if not (len(looks) and len(own_looks)):
             return
         likeness = looks @ own_looks.T
         own = likeness.argmax(1)
+        best = likeness[np.arange(len(own)), own]
         turns = spans / own_spans[own] * LENGTH / SHOWN
-        usable = (likeness.max(1) > 0.88) & (abs(np.log(abs(turns))) < np.log(SIZES))
-        usable = np.flatnonzero(usable)[np.argsort(-likeness.max(1)[usable])[:MOST_KEYPOINTS]]
+        usable = (best > 0.88) & (abs(np.log(abs(turns))) < np.log(SIZES))
+        usable = np.flatnonzero(usable)[np.argsort(-best[usable])[:MOST_KEYPOINTS]]
         own = own[usable]
         places = (places[usable] + 0.5 + 0.5j) / zoom - 0.5 - 0.5j + origin
         turns = turns[usable] * SHOWN / LENGTH / zoom
@@ -89,7 +102,7 @@ class Pictured:
             printed, seen = (np.column_stack([z.real, z.imag]) for z in (on_mat[own[agreeing]], places[agreeing]))
             matrix, _ = cv2.estimateAffinePartial2D(printed, seen, ransacReprojThreshold=2)
             if matrix is not None and 1 / SIZES < abs(across := complex(*matrix[:, 0])) * zoom * LENGTH / SHOWN < SIZES:
-                mat = self._mats[np.bincount(owners[own[agreeing]]).argmax()]
+                mat = self._mats[np.bincount(owners[own[agreeing]], 1 / sharers[own[agreeing]]).argmax()]
                 yield Pose(mat, complex(*matrix[:, 2]), across, across * 1j)
 
     def _named(self, guess: Pose, picture: Pyramid, known: Known) -> Pose | None:

@@ -14,6 +14,7 @@ from vision.scene import Array, Die, Piece
 from vision.track.dice import Dice
 from vision.track.hands import is_under_a_hand
 from vision.track.mats.laid import Laid
+from vision.track.mats.search import Search
 from vision.track.reader import Reader, View
 from vision.track.schedule import QUICK, Zone
 
@@ -31,7 +32,9 @@ class Mats(Reader[Piece]):
     inspects_all = True
 
     def __init__(self, deck: Deck) -> None:
-        self._deck, self.dice = deck, Dice(is_print=self._is_print)
+        self._deck = deck
+        self.dice = Dice(is_print=self._is_print)
+        self._search: Search | None = None
         self._mats: dict[str, Laid] = {}
         self._scale: float | None = None
         self._shown: dict[Mat, float] = {}  # when each last lay open
@@ -58,21 +61,22 @@ class Mats(Reader[Piece]):
         return any(share is not None and share < 0.3 for share in shares)
 
     def search(self, view: View, zone: Zone) -> Sequence[Piece]:
-        """For mats that have come to rest somewhere new. `inspect` reports them."""
+        """Mats are searched for at their own pace, and `inspect` reports them. The sweep serves them too."""
+        if zone.is_swept and self._search:
+            self._search.owe(zone)
+        return ()
+
+    def _find(self, view: View) -> None:
+        """The mats that have come to rest somewhere new."""
+        self._search = search = self._search or Search(view.regions)
         open_ = [laid.pose for laid in self._mats.values() if laid.is_open]
-        worth = zone.squares.copy()
-        for pose in open_:
-            worth[view.regions.under(pose.piece.at, (pose.piece.width * 2 / 3, pose.piece.width * 2j / 3))] = False
-        if worth.any():
-            missing = [
-                mat
-                for mat, at in self._shown.items()
-                if all(pose.mat is not mat for pose in open_) and view.t - at < MISSING_S
-            ]
+        lately = (mat for mat, t in self._shown.items() if view.t - t < MISSING_S)
+        missing = [mat for mat in lately if all(pose.mat is not mat for pose in open_)]
+        for zone in search.zones(view.t, [pose.piece for pose in open_], view.lying.showing(Die)):
             part = zone.part(view.picture, 3 * view.regions.square)
             for pose in self._deck.find(view.picture, *part, Known(self._scale, missing, open_)):
                 self._lay(view, pose)
-        return ()
+        self.is_surveying = search.is_waiting
 
     def _lay(self, view: View, pose: Pose) -> None:
         name = pose.mat.name
@@ -91,6 +95,7 @@ class Mats(Reader[Piece]):
             self.dice.edge = self._scale * EDGE
 
     def inspect(self, view: View) -> Sequence[Piece | Die]:
+        self._find(view)
         tracked = {piece.card for piece in (*view.lying.showing(Piece), *view.lying.hidden(Piece))}
         dice: list[Die] = []
         for name, laid in list(self._mats.items()):
