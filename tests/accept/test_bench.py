@@ -10,6 +10,7 @@ from tests.accept.given import COMPANION
 pytestmark = pytest.mark.accept
 
 GOALS = {"idle_ms": 0.2, "move_ms": 1.5, "busy_ms": 2, "table_ms": 6, "rough_ms": 1, "rough_p99_ms": 6}
+GOALS["first_ms"] = 50  # no goal, but the documented figure
 
 
 @pytest.fixture(scope="module")

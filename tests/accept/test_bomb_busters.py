@@ -38,4 +38,4 @@ def test_unseen_designs():
         frame, places = spread(design, names, seed, rng.uniform(26, 36), 14, rng.uniform(0, 360), 1.1, kind)
         totals += marks(frame, names, places)
     print("of 2700 pieces, {} were surely and rightly read; {} sure readings were wrong".format(*totals))
-    assert (totals[0] >= 0.95 * 2700, totals[1] <= 0.005 * 2700) == (True, True)
+    assert (totals[0] >= 0.99 * 2700, totals[1] == 0) == (True, True)

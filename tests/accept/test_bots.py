@@ -1,4 +1,7 @@
-"""Strength on seeds that no tuning has seen, and speed. `BOTS_SEED` picks other seeds."""
+"""Strength on seeds that no tuning has seen, and speed. `BOTS_SEED` picks other seeds.
+
+Each rate must reach the low end of its interval in docs/develop/bots.md.
+"""
 
 import os
 import time
@@ -41,12 +44,12 @@ def team_wins(name, games, players, options):
     ]
 
 
-def test_the_pi_wins_four_in_five_bombs_of_level_4():
-    assert rate("Defuse!", team_wins("defuse", 1000, 3, {"number": 4})) >= 0.8
+def test_the_pi_wins_nine_in_ten_bombs_of_level_4():
+    assert rate("Defuse!", team_wins("defuse", 1000, 3, {"number": 4})) >= 0.9
 
 
-def test_four_bots_win_four_in_five_of_mission_8():
-    assert rate("Bomb Busters", team_wins("bomb-busters", 500, 4, {"number": 8})) >= 0.8
+def test_four_bots_win_seven_in_eight_of_mission_8():
+    assert rate("Bomb Busters", team_wins("bomb-busters", 500, 4, {"number": 8})) >= 0.88
 
 
 def duels(games, strength, rival):
@@ -65,13 +68,15 @@ def duels(games, strength, rival):
     return rate(f"Explosiv, {strength} against {rival}", results)
 
 
-def test_the_hard_bot_beats_the_greedy_player_in_three_of_four_games():
-    assert duels(400, "hard", "greedy") >= 0.75
+def test_the_hard_bot_beats_the_greedy_player_nearly_always():
+    assert duels(400, "hard", "greedy") >= 0.986
 
 
-@pytest.mark.parametrize(("strength", "rival"), [("easy", "greedy"), ("fair", "easy"), ("hard", "fair")])
-def test_each_strength_beats_the_one_below(strength, rival):
-    assert duels(100, strength, rival) > 0.6
+@pytest.mark.parametrize(
+    ("strength", "rival", "least"), [("easy", "greedy", 0.92), ("fair", "easy", 0.76), ("hard", "fair", 0.76)]
+)
+def test_each_strength_beats_the_one_below(strength, rival, least):
+    assert duels(100, strength, rival) >= least
 
 
 def test_every_move_and_set_of_odds_is_quick():
