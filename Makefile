@@ -14,7 +14,7 @@ QUICK := tests/companion/games/*/test_rul*.py tests/companion/games/test_conform
 	tests/web/test_hosts.py tests/web/test_pages.py tests/test_docs.py
 AVR := gcc-avr avr-libc avrdude
 
-.PHONY: run flash quick lint test test-firmware emulator browser accept train constraints
+.PHONY: run flash quick lint test test-firmware emulator browser accept film train constraints
 
 run: .venv/has-run
 	$(BIN)/companion serve --open --stay $(ARGS)
@@ -59,6 +59,9 @@ accept: export COMPANION = $(abspath $(BIN))/companion
 accept: .venv/has-test emulator browser
 	$(APT) $(DECKS) $(UNSEEN_FONTS) $(SCRATCH_SYSTEMS)
 	SHARED=$(SHARED) $(BIN)/pytest -m accept -v -rPx $(if $(PART),tests/accept/test_$(PART).py) $(ARGS)
+
+film: .venv/has-test
+	$(BIN)/python -m tests.accept.film $(GAME) $(or $(SEED),1) "$(or $(OUT),film.avi)"
 
 train: .venv/has-train
 	$(APT) $(DECKS) $(FONTS)

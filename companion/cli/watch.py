@@ -1,7 +1,8 @@
 """The `watch` command. Each game brings its own flags."""
 
 import json
-from copy import copy
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from click.core import ParameterSource
 
 from companion.cli import output
 from companion.cli.options import FILE, json_option, own_data_option, require_folder
+from companion.games.declaration import Watch
 from companion.games.registry import GAMES
 from companion.storage.taught import taught_memory
 from companion.tools.film_referee import refereed
@@ -18,21 +20,25 @@ from vision.camera.sources import film
 from vision.track.tracker import Tracker
 
 
-def _own_flags(game: str, own: list[click.Option], flags: dict[str, Any]) -> dict[str, Any]:
+def _own_flags(game: str, own: Sequence[click.Option], flags: dict[str, Any]) -> dict[str, Any]:
     context = click.get_current_context()
-    names = [str(option.name) for option in own]
+    options = {str(option.name): option for option in own}
     given = [name for name in flags if context.get_parameter_source(name) != ParameterSource.DEFAULT]
-    if stray := [name for name in given if name not in names]:
+    if stray := [name for name in given if name not in options]:
         raise click.UsageError(f"--{stray[0].replace('_', '-')} does not belong to {game}")
-    if missing := [name for name in names[:1] if name not in given]:
-        raise click.UsageError(f"{game} needs --{missing[0]}")
-    return {name: flags[name] for name in names}
+    if own[0].name not in given:
+        raise click.UsageError(f"{game} needs --{own[0].name}")
+    values = {name: option.to_info_dict()["default"] for name, option in options.items()}
+    return values | {name: options[name].type_cast_value(context, flags[name]) for name in given}
 
 
-def _titled(option: click.Option, title: str) -> click.Option:
-    titled = copy(option)
-    titled.help = f"{title}: {option.help}"
-    return titled
+def _shared_flags(watches: Mapping[str, type[Watch[Any, Any]]]) -> Iterator[click.Option]:
+    """Several games may have a flag of one name, so it is taken as text and read by the chosen game's own."""
+    uses = defaultdict(list)
+    for name, watch in watches.items():
+        for option in watch.flags:
+            uses[option.opts[0], option.is_flag].append(f"{GAMES[name].title}: {option.help}")
+    return (click.Option([flag], is_flag=is_flag, help=" ".join(helps)) for (flag, is_flag), helps in uses.items())
 
 
 def watch_command() -> click.Command:
@@ -44,8 +50,8 @@ def watch_command() -> click.Command:
     @own_data_option
     @json_option
     def watch(path: Path, name: str, data: Path | None, as_json: bool, **flags: Any) -> None:
-        """Referee a film of one bomb or one round."""
-        own = _own_flags(name, list(watches[name].flags), flags)
+        """Referee a film of one bomb, round, game or mission."""
+        own = _own_flags(name, watches[name].flags, flags)
         require_folder(data)
         players = watches[name](GAMES[name].load(data), **own)
         request = players.request
@@ -56,5 +62,5 @@ def watch_command() -> click.Command:
         for line in refereed(players, (tracker.look(frame, t) for t, frame in film(path))):
             click.echo(json.dumps(line) if as_json else output.move_in_words(line))
 
-    watch.params += [_titled(option, GAMES[name].title) for name in watches for option in watches[name].flags]
+    watch.params += _shared_flags(watches)
     return watch

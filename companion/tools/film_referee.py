@@ -42,6 +42,7 @@ class _Film:
                 yield self._watch.remark(referee.question, True)
             referee.play(move, "film")
             referee.see(scene)
+        referee.tick()
         yield from self._new_steps(referee.current())
         standing: list[Question | Notice] = [*referee.notices, *([referee.question] if referee.question else [])]
         if not self._watch.is_done(referee.current()):

@@ -91,8 +91,11 @@ def play(path, data, seconds):
             tap(None, "start", game="defuse", options={"expert": 1, "dealer": "expert"})
             tap(tokens[0], "play", move={"type": "code", "suits": list("DSHC")})
             roll(film(path, threads=1))  # as `serve` plays it
-            outcome = service.view(None)["game"]["ending"]["outcome"]
-            print(json.dumps({"t": now[0], "outcome": outcome} | memory()))
+            view = service.view(None)
+            if not (ending := view["game"]["ending"]):
+                print(view, file=sys.stderr)
+                tap(None, "play", move={"type": "abandon"})
+            print(json.dumps({"t": now[0], "outcome": ending and ending["outcome"]} | memory()), flush=True)
             tap(None, "lobby")
         frames.put(None)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from companion.core.game import Game
 from companion.games.bomb_busters.bots.contract import BombBustersBots
 from companion.games.bomb_busters.camera.contract import BombBustersCamera
+from companion.games.bomb_busters.extras.watch import MissionWatch
 from companion.games.bomb_busters.lobby import MISSIONS_FILE, BombBustersLobby
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.contract import BombBustersControls, BombBustersRules, BombBustersUndo
@@ -50,6 +51,7 @@ BOMB_BUSTERS = Declaration(
             5, {"number": 0, "red": "2 of 3", "yellow": "2 of 4"}, games=5, only_after=m.Assist(on=True)
         ),
     },
+    watch=MissionWatch,
     pdf=_pdf,
     course=Course("tiles", {"tiles": TILES, "tokens": TOKENS}),
 )

@@ -8,6 +8,7 @@ from companion.core.records import View
 from companion.games.declaration import Bench, Declaration, Flag, Simulation, variant_flag
 from companion.games.fuse.bots.contract import FuseBots
 from companion.games.fuse.camera.contract import FuseCamera
+from companion.games.fuse.extras.watch import GameWatch
 from companion.games.fuse.files import box
 from companion.games.fuse.files.deck import DECK_FILE, load_deck
 from companion.games.fuse.lobby import FuseLobby
@@ -64,6 +65,7 @@ FUSE = Declaration(
         f"the best sharing, {team}": Bench(people, {"hints": True, "variants": ["six_pointers"]}, games=5)
         for team, people in (("one player", 1), ("five players", 5))
     },
+    watch=GameWatch,
     pdf=_pdf,
     routes=routes,
 )

@@ -38,7 +38,7 @@ class Mission:
     def __init__(self, seed, players, number=8, turns=math.inf, misses=0.15):
         self.seed, self.rng, self.t = seed, Random(seed), CONFIRMED + 1
         self.match = simulation.dealt(GAMES["bomb-busters"].load(None), players, self.rng, {"number": number})
-        self.things, self.hands, self.actions = [], [], []
+        self.things, self.hands, self.actions, self.moves = [], [], [], []
         self._lay_out()
         while not self.match.state.outcome and len(self.actions) < turns:
             self._act(peeking(self.match.state, self.rng, misses))
@@ -115,6 +115,16 @@ class Mission:
             elif isinstance(event, m.Cut):
                 self._cut(event.place, event.value)
         self.actions.append(self.t)
+        self.moves += self._told(move, self.match.steps[-1].events)
+
+    def _told(self, move, events):
+        """As `companion watch` tells it, once the last hand has let go."""
+        cuts = [event for event in events if isinstance(event, m.Cut) and event.value != "red"]
+        cuts.sort(key=lambda cut: cut.player != move.player)
+        lines = [{"move": "cut", "value": cut.value, "player": cut.player} for cut in cuts]
+        lines += [{"move": "miss", "player": event.player} for event in events if isinstance(event, m.Missed)]
+        laid = max(thing.since for thing in self.things if thing.name != "tile red")
+        return [line | {"t": round(laid + 0.2, 2)} for line in lines]
 
     def at(self, t):
         things = [thing for thing in self.things if thing.since <= t < thing.until]

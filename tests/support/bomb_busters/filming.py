@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from companion.games.bomb_busters.rules import moves as m
+from companion.games.bomb_busters.rules.equipment import POST_IT
 from companion.games.registry import GAMES
 from companion.storage.journal import Journal
 from companion.table.referee import Referee
@@ -109,7 +110,10 @@ def gist(steps):
 
 
 def watch(camera, fps=5):
-    """Only the set-up is tapped. Returns the referee, and what it asked or called out."""
+    """Only the set-up is tapped, and that a token is not the Post-It's, since nobody here uses equipment.
+
+    Returns the referee, and what else it asked or called out.
+    """
     mission, t, calls = camera.mission, 0.0, {}
     referee, setup = Referee(Journal(), {"": GAMES["bomb-busters"].load(None)}, lambda: t), mission.match.setup
     referee.start("", {"way": "box", "number": setup.number, "captain": 1}, dict.fromkeys(setup.players, ""), Random(0))
@@ -118,6 +122,9 @@ def watch(camera, fps=5):
             referee.play(mission.match.state.kit, "test")
             referee.play(m.Begin(counts=setup.counts), "test")
         referee.see(camera.scene(t))
+        if referee.question and m.Use(card=POST_IT) in referee.question.answers:
+            referee.play(referee.question.answers[0], "test")
+            referee.see(referee.scene)
         for call in filter(None, (referee.question and referee.question.about, *(n.rule for n in referee.notices))):
             calls.setdefault(call, round(t, 1))
         t += 1 / fps

@@ -46,7 +46,8 @@ class BombBustersFollower(Follower[State]):
             self._new, self._missing = self._sightings.new(state)
 
     def _tapped_already(self, state: State, rows: Rows, new: list[Sighting]) -> Iterator[Finding]:
-        for seen in (seen for seen in new if seen.kind == "tile" or self._tokens.may_be_the_tapped_one(seen, rows)):
+        tapped = (seen for seen in new if seen.kind == "tile" or self._tokens.is_the_tapped_one(state, seen, rows))
+        for seen in tapped:
             owners = rows.owners(seen.lying())
             # People know best whose it is, if they have undone the camera's word or it has none to give.
             anyones = owners[0][0] > FITS or seen.is_dismissed(state)

@@ -7,26 +7,32 @@ from companion.core.camera import Finding, Notice, Proposal, Question
 from companion.games.bomb_busters.camera.rows import CLEARLY, FAR, FITS, Rows
 from companion.games.bomb_busters.camera.sightings import NUDGED, Sighting, Sightings, Trail, dismissal
 from companion.games.bomb_busters.rules import moves as m
-from companion.games.bomb_busters.rules.equipment import STABILIZER
+from companion.games.bomb_busters.rules.equipment import POST_IT, STABILIZER
 from companion.games.bomb_busters.rules.state import State
 from companion.games.bomb_busters.rules.wires import YELLOW
 from vision.scene import SURE
 
 LAID_S = 0.9  # until then it may be the end of a tile, with a finger on the rest
 EXPECTED_S = 15  # between a tap and its token
+TURN_S = 4  # in less, nobody can have missed again
 
 
 class Tokens:
     def __init__(self, sightings: Sightings) -> None:
         self._sightings = sightings
         self.unconfirmed_at = self._unopened_at = -math.inf  # when the stands, and the opening tokens, last were
-        self._told = 0, 0.0  # how many tokens have been seen or tapped, and since when
+        self._tokens = self._misses = 0  # that have been seen or tapped
+        self._told_at = 0.0
+        self._was_a_miss = False
 
     def look(self, t: float, state: State) -> None:
         self.unconfirmed_at = self.unconfirmed_at if state.counts else t
         self._unopened_at = t if state.opening else self._unopened_at
-        if (tokens := sum(piece.kind == "token" for piece in state.lying)) != self._told[0]:
-            self._told = tokens, t
+        if (tokens := sum(piece.kind == "token" for piece in state.lying)) != self._tokens:
+            self._told_at = t
+            self._was_a_miss = state.misses > self._misses
+            self._tokens = tokens
+        self._misses = state.misses
 
     def opening_ones(self, state: State) -> list[Sighting]:
         """Those laid since the stands were confirmed or, if they are too few, also before."""
@@ -48,8 +54,11 @@ class Tokens:
         misfit = rows.owners(seen.lying())[0][0]
         return misfit < (FITS / 2 if self._sightings.is_spare(seen) else FAR) and seen.landed > self._unopened_at
 
-    def may_be_the_tapped_one(self, seen: Sighting, rows: Rows) -> bool:
-        return abs(seen.landed - self._told[1]) < EXPECTED_S and self._is_at_a_stand(seen, rows)
+    def is_the_tapped_one(self, state: State, seen: Sighting, rows: Rows) -> bool:
+        """A miss need not bring a token, so one that comes late may be the next player's."""
+        may_be_the_next = self._was_a_miss and rows.likely_owners(seen.lying()) != [state.active]
+        is_in_time = seen.landed - self._told_at < (TURN_S if may_be_the_next else EXPECTED_S)
+        return is_in_time and self._is_at_a_stand(seen, rows)
 
     def _may_be_old_news(self, state: State, seen: Sighting, missing: list[Trail]) -> bool:
         """A known or ignored token that was moved, an opening one that was changed, or a tapped one that came late."""
@@ -74,6 +83,8 @@ class Tokens:
         if misfit > owners[0][0] + CLEARLY and owners[0][0] < FITS:
             if is_news and self._sightings.scene.t - seen.landed < EXPECTED_S:
                 yield Notice("own_token", loud=True)
+        elif state.is_ready(POST_IT) and seen.value != YELLOW:  # nothing on the table tells its token from a miss's
+            yield Question("token", (miss, m.Use(card=POST_IT), dismissal([seen])), seen.landed)
         elif is_news and misfit < FITS and seen.confidence >= SURE and not is_fatal:
             yield Proposal(miss, seen.landed)
         else:

@@ -22,7 +22,7 @@ PLAYERS = 1, 2
 class BombWatch(Watch[Bomb, m.Event]):
     flags = (
         click.Option(["--code"], help="the wires' suits from wire 1, such as DSHC."),
-        click.Option(["--level"], type=int, default=1, show_default=True, help="its number."),
+        click.Option(["--level"], type=int, default=1, help="its number, or else 1."),
     )
 
     def __init__(self, game: AnyGame, code: str, level: int) -> None:

@@ -52,8 +52,7 @@ class RoundWatch(Watch[Board, m.Event]):
             ["--deck"],
             type=click.Choice(get_args(Deck), case_sensitive=False),
             default="ordinary",
-            show_default=True,
-            help="which cards.",
+            help="ordinary (the default), printed or box.",
         ),
         click.Option(["--longest-line"], is_flag=True, help="the two-player rule, with three or four."),
     )

@@ -171,11 +171,30 @@ def test_what_was_tapped_is_not_seen_again(bench):
     assert (len(bench.bomb.cut), bench.bomb.misses, bench.bomb.active, bench.calls) == (2, 1, 3, [])
 
 
-def test_a_miss_without_a_token_does_not_swallow_the_next_one(bench):
+@pytest.mark.parametrize("seconds", [6, 20])
+def test_a_miss_without_a_token_does_not_swallow_the_next_one(bench, seconds):
     bench.party.move(KIOSK, "miss")
-    bench.wait(20)
+    bench.wait(seconds)
     bench.token(4, 1)
     assert (bench.bomb.misses, bench.calls) == (1, ["token"])
+
+
+def test_a_late_token_at_the_next_players_own_stand_is_the_tapped_one(bench):
+    bench.party.move(KIOSK, "miss")
+    bench.wait(8)
+    bench.token(2, 1)
+    assert (bench.bomb.misses, bench.calls) == (1, [])
+
+
+@pytest.mark.parametrize(("answer", "misses", "spent"), [(0, 1, set()), (1, 0, {4}), (2, 0, set())])
+def test_while_the_post_it_is_ready_a_teammates_token_is_asked_about(bench, answer, misses, spent):
+    bench.tiles(4, 1, 3)
+    bench.token(4, 12)
+    bench.wait(30)
+    assert (bench.bomb.misses, bench.calls) == (0, ["token"])
+    bench.referee.play(bench.referee.question.answers[answer], "test")
+    bench.wait(2)
+    assert (bench.bomb.misses, bench.bomb.spent, bench.calls) == (misses, spent, [])
 
 
 @pytest.mark.parametrize(("off", "calls"), [(16, []), (90j, ["token"])])
