@@ -94,7 +94,7 @@ def running(
     restart: Callable[[], object] = lambda: None,
 ) -> Iterator[Running]:
     """`source` replaces the camera that the settings name. `restart` is called when a backup waits to be restored."""
-    malloc.share_between_threads()
+    malloc.keep_little()
     if not source and settings.camera not in ("none", "simulated"):
         source = camera(settings.camera)
     simulated = SimulatedTable() if settings.camera in ("auto", "simulated") else None

@@ -3,13 +3,16 @@
 import ctypes
 import platform
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+LARGE = 3_000_000  # bytes: half a frame. What is larger goes back to the system when it is freed
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
-def share_between_threads() -> None:
+def keep_little() -> None:
     if _glibc:
         _glibc.mallopt(_M_ARENA_MAX, 1)
+        _glibc.mallopt(_M_MMAP_THRESHOLD, LARGE)
+        _glibc.mallopt(_M_TRIM_THRESHOLD, 2 * LARGE)
 
 
 def give_back_what_is_free() -> None:

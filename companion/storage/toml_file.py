@@ -9,7 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from bs4.dammit import UnicodeDammit
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from errors import InputError
@@ -68,6 +67,8 @@ def _short(words: str) -> str:
 
 
 def _lines(path: Path) -> list[str]:
+    from bs4.dammit import UnicodeDammit  # only now, since it takes 6 MB and many tables have no file of their own
+
     try:
         if path.exists() and not path.is_file():  # opening a pipe would wait for ever
             raise InputError(f"{path} is a folder or a device; put a text file in its place")
@@ -200,4 +201,6 @@ def own(data: Path | None, name: str) -> Path | None:
 
 
 def own_or_shipped(data: Path | None, shipped: Path, model: type[Model]) -> Model:
-    return load(own(data, shipped.name) or shipped, model)
+    if path := own(data, shipped.name):
+        return load(path, model)
+    return model.model_validate(_parsed(shipped.read_text("utf-8").splitlines()), strict=True)

@@ -23,6 +23,11 @@ class Search:
     def owe(self, zone: Zone) -> None:
         self._owed |= zone.squares
 
+    def doubt(self, mat: Piece) -> None:
+        """Something lies on it. That may be another mat, which looks almost the same."""
+        squares = self._regions.under(mat.at, mat.sides)
+        self._owed[squares] |= self._regions.stirring[squares].any()
+
     def zones(self, t: float, mats: Sequence[Piece], dice: Sequence[Die]) -> Iterator[Zone]:
         """What has changed and come to rest, but for the mats that lie open and the dice."""
         regions = self._regions

@@ -8,7 +8,7 @@ import pytest
 
 from companion.games.fuse.camera import prints
 from companion.games.fuse.rules import moves as m
-from tests.support.fuse.acting import Game
+from tests.support.fuse.acting import FUSES, Game
 from tests.support.fuse.filming import Camera
 from tests.support.fuse.watching import settled, watch
 from vision.track.tracker import Tracker
@@ -74,6 +74,18 @@ def test_no_card_goes_and_no_die_comes_with(table, change):
     assert sorted((die.colour, die.value) for die in after.dice) == sorted(
         (die.colour, die.value) for die in before.dice
     )
+
+
+@pytest.mark.parametrize("signs", [("1", "2"), ("5", "6"), ("red", "green")])
+def test_a_fuse_card_is_seen_on_top_of_the_last(signs):
+    game = Game(33, 2, until=0)
+    for sign, since in zip(signs, (0, 3), strict=True):
+        game._lay(prints.fuse_name(sign), FUSES, 1, since)
+    game._reach(1, [(2.8, FUSES), (3.2, FUSES)])
+    deck = prints.coded(game.bombs)
+    tracker, camera = Tracker(sought=lambda: deck), Camera(game, 33)
+    *_, scene = (tracker.look(camera.frame(look / 5), look / 5) for look in range(24))
+    assert list(prints.named(scene.pieces)[1]) == [signs[1]]
 
 
 def test_a_printed_numeral_that_was_taken_for_a_die_is_dropped_once_its_card_is_found(monkeypatch):
