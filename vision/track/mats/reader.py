@@ -70,9 +70,6 @@ class Mats(Reader[Piece]):
         """The mats that have come to rest somewhere new."""
         self._search = search = self._search or Search(view.regions)
         open_ = [laid.pose for laid in self._mats.values() if laid.is_open]
-        for laid in self._mats.values():
-            if not laid.is_open:
-                search.doubt(laid.pose.piece)
         lately = (mat for mat, t in self._shown.items() if view.t - t < MISSING_S)
         missing = [mat for mat in lately if all(pose.mat is not mat for pose in open_)]
         for zone in search.zones(view.t, [pose.piece for pose in open_], view.lying.showing(Die)):

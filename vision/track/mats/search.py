@@ -9,7 +9,7 @@ from vision.scene import Array, Die, Piece
 from vision.track.regions import Regions
 from vision.track.schedule import Zone, patches_of
 
-STILL_S = 0.2
+STILL_S = 0.1  # a fuse card may show for only half a second before the next covers it
 LEAST_SQUARES = 5  # fewer are noise, or a die
 
 
@@ -22,11 +22,6 @@ class Search:
 
     def owe(self, zone: Zone) -> None:
         self._owed |= zone.squares
-
-    def doubt(self, mat: Piece) -> None:
-        """Something lies on it. That may be another mat, which looks almost the same."""
-        squares = self._regions.under(mat.at, mat.sides)
-        self._owed[squares] |= self._regions.stirring[squares].any()
 
     def zones(self, t: float, mats: Sequence[Piece], dice: Sequence[Die]) -> Iterator[Zone]:
         """What has changed and come to rest, but for the mats that lie open and the dice."""
