@@ -42,8 +42,11 @@ def explosiv(seed):
 
 
 def fuse(seed):
-    """A card shows only once the hands have left it, so a verdict may take some seconds."""
-    game = Game(seed, 1 + seed % 5, think=2, slips=2, until=LONGEST_S - 20)
+    """A card shows only once the hands have left it, so a verdict may take some seconds.
+
+    `score films` wants the verdicts in order, so the moves that earn them are kept apart.
+    """
+    game = Game(seed, 1 + seed % 5, think=2, slips=2, until=LONGEST_S - 20, apart=4)
     moves = [{"move": "defuse", "card": card, "t": round(t, 2)} for t, card, _ in game.defusals]
     moves += [{"move": "wrong_die", "card": wrong.card, "t": round(wrong.die.since, 2)} for wrong in game.planted]
     moves.sort(key=lambda move: move["t"])

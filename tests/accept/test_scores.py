@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from tests.accept import film
 from tests.accept.given import COMPANION, ROOM_SEED, SHARED
 
 pytestmark = pytest.mark.accept
@@ -70,3 +71,9 @@ def test_the_evenings_recordings():
 def test_a_spoilt_recording(name, seed, scratch):
     run("spoil", RECORDINGS / f"{name}.mp4", scratch / f"{name}.avi", "--seed", seed)
     run("score", "films", scratch / f"{name}.avi")
+
+
+@pytest.mark.parametrize("game", film.GAMES)
+def test_a_film_of_each_game(game, scratch):
+    film.write(*film.acted(game, ROOM_SEED), scratch / "film.avi")
+    run("score", "films", scratch / "film.avi")

@@ -1,17 +1,19 @@
 import json
 import socket
 import subprocess
+from itertools import islice
 
 import cv2
 import pytest
 
+from tests.accept import film
 from tests.support.bombs import Players, faults
 from tests.support.kills import survives_kills
 from tests.support.server import COMMAND, Server
 from tests.support.throws import laid_out
 from vision import bench
 from vision.render.dice import plain_make
-from vision.render.film import Look, frames, save
+from vision.render.film import FPS, Look, frames, save
 from vision.scene import Scene
 
 
@@ -59,6 +61,21 @@ def test_watch_follows_a_clip_with_hands_from_across_the_table(tmp_path):
     save(players.film, Look(2, degrees=180), tmp_path / "clip.mp4")
     done = companion("watch", tmp_path / "clip.mp4", "--game", "defuse", "--level", 1, "--code", "DSHC", "--json")
     assert faults(players, [json.loads(line) for line in done.stdout.splitlines()]) == []
+
+
+@pytest.mark.parametrize(("game", "seed", "seconds"), [("fuse", 2, 18), ("bomb-busters", 2, 29)])
+def test_watch_tells_the_moves_that_make_film_lists(game, seed, seconds, tmp_path):
+    pictures, truth = film.acted(game, seed)
+    film.write(islice(pictures, seconds * FPS), truth, tmp_path / "film.mp4")
+    done = companion("watch", tmp_path / "film.mp4", *truth["args"], "--json")
+    *lines, ending = map(json.loads, done.stdout.splitlines())
+    told = [line for line in lines if "move" in line]
+    played = [move for move in truth["moves"] if move["t"] < seconds]
+    assert (len(told), ending["outcome"]) == (len(played), "unfinished")
+    assert played
+    for line, move in zip(told, played, strict=True):
+        assert (move | {"t": line["t"]}).items() <= line.items()
+        assert -0.3 <= line["t"] - move["t"] <= truth["within"]
 
 
 def test_simulate_charts_each_level_and_variant_and_plays_the_same_games_for_the_same_seed():

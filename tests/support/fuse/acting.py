@@ -96,7 +96,10 @@ class Planted:
 
 @dataclass
 class Game:
-    """`think` scales the pauses. `slips` scales the wrong dice and the falling stacks."""
+    """`think` scales the pauses. `slips` scales the wrong dice and the falling stacks.
+
+    After a defusal or a wrong die, nobody takes another die for `apart` seconds.
+    """
 
     seed: int
     players: int
@@ -104,6 +107,7 @@ class Game:
     think: float = 4
     slips: float = 1
     until: float = BEGIN + 605
+    apart: float = 0
     bombs: dict = field(default_factory=lambda: load_deck(None))
     feet: object = lambda number, card: prints.bomb_card(number, card, 1)[1]
 
@@ -239,6 +243,11 @@ class Game:
         lying.carry(t, t + 0.4, away, turn)
         lying.until = t + 0.4
         self._gaps[player].append((t + 0.4, at))
+        self._pause(done)
+
+    def _pause(self, since):
+        if self.apart:
+            self.t = max(self.t, since + self.apart)
 
     def _sight(self, move):
         load, rng, player = self.ship.loads[move.card], self.rng, self.ship.owner(move.card)
@@ -269,6 +278,7 @@ class Game:
         self._play(m.Sight(card=card, dice=with_die(ship.loads[card], space, face)))
         self._scoop(card, player, die.since + self.rng.uniform(4, 6))
         self._play(m.Clear(card=card))
+        self._pause(die.since)
         return True
 
     def _topple(self, card, player):
