@@ -1,6 +1,7 @@
 """The resizing that everything here shares."""
 
 import math
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from vision.scene import Array, Motion
 
 ASKEW = 1.5  # pixels by which a part's corners may be out of place, to save turning it
+THUMBNAIL, SHADE, ONE_TINT = 200, 20, 1.15  # pixels; levels added, since dark ones are noisy; a ratio
 
 
 def resized(image: Array, width: float, height: float) -> Array:
@@ -53,16 +55,27 @@ class Pyramid:
     `part` and `close_up` take places on the table, which `motion` puts into the picture.
     """
 
-    def __init__(self, image: Array, *halves: Array) -> None:
+    def __init__(self, image: Array, *halves: Array, whole: "Pyramid | None" = None) -> None:
         self.image = image
+        self._whole = whole
         self.motion = Motion()
         self._levels = [image, *halves]
+
+    @cached_property
+    def is_grey(self) -> bool:
+        """Whether the whole picture is all of one tint, so that red ink would not show as red."""
+        if self._whole:
+            return self._whole.is_grey
+        small, _ = self.level(THUMBNAIL / max(self.image.shape))
+        green, red = (small[..., channel] + np.float32(SHADE) for channel in (1, 2))
+        redness = red / green
+        return bool(redness.max() < ONE_TINT * redness.min())
 
     def part(self, low: complex, high: complex) -> tuple["Pyramid", complex]:
         """At least the box between two corners, as far as it is in the picture, and where that begins."""
         if abs((self.motion.turn - 1) * (high - low)) > 2 * ASKEW:
             size = max(8, round((high - low).real)), max(8, round((high - low).imag))
-            return Pyramid(warped(self.image, self.motion.after(Motion(1, low)), size)), low
+            return Pyramid(warped(self.image, self.motion.after(Motion(1, low)), size), whole=self), low
         middle = (low + high) / 2
         shift = self.motion(middle) - middle
         low, high = low + shift, high + shift
@@ -72,7 +85,7 @@ class Pyramid:
         )
         right, bottom = (max(start + 8, math.ceil(c / 8) * 8) for c, start in ((high.real, left), (high.imag, top)))
         levels = (level[top >> n : bottom >> n, left >> n : right >> n] for n, level in enumerate(self._levels[:4]))
-        return Pyramid(*levels), complex(left, top) - shift
+        return Pyramid(*levels, whole=self), complex(left, top) - shift
 
     def level(self, zoom: float) -> tuple[Array, float]:
         """The smallest half that has at least this zoom, and its own zoom."""

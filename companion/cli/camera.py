@@ -18,7 +18,8 @@ from vision.camera.film_writer import FilmWriter
 from vision.camera.photo_files import load_photo, photos_in
 from vision.camera.sources import film, frame_rate
 from vision.read.annotate import annotated, tracked
-from vision.read.photos import read_photo
+from vision.read.photos import read_photo, read_tiles_photo
+from vision.track.request import WIRE_TILES, Request
 from vision.track.rolls import Rolls
 from vision.track.tracker import Tracker
 
@@ -28,13 +29,15 @@ taught_option = click.option("--data", type=FILE, help="A table's data folder, f
 @click.command()
 @click.argument("photos", type=FILE, nargs=-1, required=True)
 @click.option("--annotate", metavar="FOLDER", type=FILE, help="Write each photo there, marked with what was read.")
+@click.option("--tiles", is_flag=True, help="Name the wire tiles and tokens of Bomb Busters instead.")
 @taught_option
 @json_option
-def see(photos: tuple[Path, ...], annotate: Path | None, data: Path | None, as_json: bool) -> None:
+def see(photos: tuple[Path, ...], annotate: Path | None, tiles: bool, data: Path | None, as_json: bool) -> None:
     """Name the cards and dice in photographs, or in folders of them."""
     require_folder(data)
     paths = photos_in(photos)
-    memory = taught_memory(data)
+    memory = taught_memory(data, Request(WIRE_TILES) if tiles else Request())
+    read, as_line = (read_tiles_photo, output.tiles_photo) if tiles else (read_photo, output.photo)
     failed = False
     for path in tqdm(paths, unit="photo", disable=None if len(paths) > 1 else True, leave=False):
         try:
@@ -43,8 +46,8 @@ def see(photos: tuple[Path, ...], annotate: Path | None, data: Path | None, as_j
             tqdm.write(f"companion: {error}", sys.stderr)
             failed = True
             continue
-        reading = read_photo(image, memory)
-        line = output.photo(path, reading)
+        reading = read(image, memory)
+        line = as_line(path, reading)
         if annotate:
             line["annotated"] = str(output.save(annotated(image, reading), annotate, path))
         with tqdm.external_write_mode():

@@ -49,6 +49,14 @@ def photo(path: Path, reading: Reading) -> View:
     }
 
 
+def tiles_photo(path: Path, reading: Reading) -> View:
+    def named(piece: Piece) -> View:
+        kind, value = str(piece.card).split()
+        return {"kind": kind, "value": value, "confidence": piece.confidence, "outline": _outline(piece)}
+
+    return {"file": str(path), "size": reading.size, "tiles": list(map(named, reading.cards))}
+
+
 def belief(scene: Scene) -> View:
     """What lies on the table, covered or not."""
     pieces = sorted((*scene.pieces, *scene.hidden_pieces), key=lambda piece: piece.id)
@@ -73,8 +81,12 @@ def pieces_in_words(line: View) -> str:
     return f"{cards}; {line['backs']} face down; {dice_in_words(line['dice'])}"
 
 
+def _tiles_in_words(tiles: list[View]) -> str:
+    return ", ".join(f"{tile['kind']} {tile['value']}{_doubt(tile)}" for tile in tiles) or "no tiles or tokens"
+
+
 def photo_in_words(line: View) -> str:
-    return f"{line['file']}: {pieces_in_words(line)}"
+    return f"{line['file']}: {_tiles_in_words(line['tiles']) if 'tiles' in line else pieces_in_words(line)}"
 
 
 def _in_words(value: object) -> str:

@@ -15,7 +15,7 @@ from vision.render.cloth import cloth
 from vision.render.film import NEAR, Film, Look, frames
 from vision.render.layout import CARD_WIDTH, Card
 from vision.render.table import draw_cards
-from vision.scene import CARDS, SUITS
+from vision.scene import CARDS, SUITS, SURE
 from vision.track.tracker import Tracker
 
 ROW = [Card("QD", 500 + 400j), Card("10S", 750 + 400j, 90), Card("AC", 1000 + 400j, face_up=False)]
@@ -34,6 +34,16 @@ def names(pieces):
 def test_a_whole_deck_at_any_angle():
     cards = [Card(name, complex(120 + i % 9 * 210, 120 + i // 9 * 210), i * 37) for i, name in enumerate(CARDS)]
     assert names(read_photo(table(cards, (1920, 1300))).cards) == sorted(CARDS)
+
+
+@pytest.mark.parametrize("tint", [(1, 1, 1), (0.5, 0.8, 1)], ids=["grey", "sepia"])
+def test_without_colour_a_suit_follows_from_its_shape(tint):
+    cards = [Card(name, complex(120 + i % 9 * 210, 120 + i // 9 * 210), i * 37) for i, name in enumerate(CARDS)]
+    greens = cv2.GaussianBlur(scaled(table(cards, (1920, 1300)), 0.7), (0, 0), 0.9)[..., 1:2]  # where red is darkest
+    read = read_photo((greens * tint).astype(np.uint8)).cards
+    sure = {card.card: card.at / 0.7 for card in read if card.confidence >= SURE}
+    assert len(sure) == sum(card.confidence >= SURE for card in read) >= 48
+    assert [card.name for card in cards if abs(sure.get(card.name, card.at) - card.at) > 60] == []
 
 
 BLUE, GREEN = (190, 90, 20), (40, 140, 30)

@@ -34,11 +34,20 @@ class Index:
         return replace(self, at=at, step=step)
 
 
+def _reddened(crop: Array) -> Array:
+    red = crop[..., 2]
+    paper = np.percentile(red, 85)
+    return np.dstack([crop[..., :2], np.maximum(red, (red + paper) / 2).astype(np.uint8)])
+
+
 def read_indices(picture: Pyramid, guesses: list[Guess], memory: Memory = NOTHING) -> list[Index]:
     if not guesses:
         return []
     crops = [nets.crop(*picture.close_up(at, step, nets.STEP_UNIT)) for at, step, _ in guesses]
     labels, suits, places, features = np.split(nets.run("reader", np.stack(crops)), nets.READER_PARTS, 1)
+    if picture.is_grey:  # the reader leans on colour, so it is shown the ink as red too, and only the shape is left
+        reddened = np.stack([_reddened(crop) for crop in crops])
+        suits = (suits + np.split(nets.run("reader", reddened), nets.READER_PARTS, 1)[1]) / 2
     labels = memory.chances("rank", labels, features)
     suits = memory.chances("suit", suits, features)
     odds = np.hstack([(labels[:, :-2, None] * suits[:, None]).reshape(len(crops), -1), labels[:, -2:-1]])

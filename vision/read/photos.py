@@ -10,6 +10,7 @@ from vision.read.dice import find_dice, usual_edge
 from vision.read.indices import find_indices
 from vision.read.outlines import find_outlines, measure_cards
 from vision.read.piles import find_piles
+from vision.read.tiles import guess_tiles, read_tiles
 from vision.scene import SURE, Array, Die, Piece
 
 SMALLEST_SIDE = 48
@@ -43,6 +44,13 @@ def is_in_scale(die: Die, cards: list[Piece]) -> bool:
     if die.confidence >= SURE or not cards:
         return True
     return DIE_EDGES[0] < abs(die.edge) / median(card.width for card in cards) < DIE_EDGES[1]
+
+
+def read_tiles_photo(image: Array, memory: Memory = NOTHING) -> Reading:
+    """The wire tiles and tokens of Bomb Busters, which come as its `cards`."""
+    picture = Pyramid(image)
+    tiles = read_tiles(picture, guess_tiles(picture, max(image.shape)), memory)
+    return Reading((image.shape[1], image.shape[0]), tiles, [], [])
 
 
 def read_photo(image: Array, memory: Memory = NOTHING) -> Reading:

@@ -7,6 +7,8 @@ import cv2
 import pytest
 
 from tests.accept import film
+from tests.support.bomb_busters.filming import PRINTED
+from tests.support.bomb_busters.spreads import spread
 from tests.support.bombs import Players, faults
 from tests.support.kills import survives_kills
 from tests.support.server import COMMAND, Server
@@ -61,6 +63,16 @@ def test_watch_follows_a_clip_with_hands_from_across_the_table(tmp_path):
     save(players.film, Look(2, degrees=180), tmp_path / "clip.mp4")
     done = companion("watch", tmp_path / "clip.mp4", "--game", "defuse", "--level", 1, "--code", "DSHC", "--json")
     assert faults(players, [json.loads(line) for line in done.stdout.splitlines()]) == []
+
+
+def test_see_names_tiles_and_tokens(tmp_path):
+    names = ["tile 7", "tile red", "token 11", "token yellow"]
+    cv2.imwrite(str(tmp_path / "tiles.png"), spread(PRINTED, names, 1, 32)[0])
+    line = json.loads(companion("see", "--tiles", tmp_path / "tiles.png", "--json").stdout)
+    assert sorted(f"{tile['kind']} {tile['value']}" for tile in line["tiles"]) == names
+    assert (
+        sorted(companion("see", "--tiles", tmp_path / "tiles.png").stdout.strip().split(": ")[1].split(", ")) == names
+    )
 
 
 @pytest.mark.parametrize(("game", "seed", "seconds"), [("fuse", 2, 18), ("bomb-busters", 2, 29)])
