@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from companion.core.camera import Finding, Follower, Proposal
+from companion.core.camera import Finding, Follower, Notice, Proposal
 from companion.core.records import View
 from companion.games.fuse.camera import seating
 from companion.games.fuse.camera.sightings import Sightings
@@ -71,6 +71,8 @@ class FuseFollower(Follower[State]):
             if isinstance(finding, Proposal):
                 return
         self._found += self._traffic.moves(state, self._throws.in_hand(state))
+        greedy = (player for player in state.hands if state.turn.takers.count(player) > state.setup.dice_each)
+        self._found += (Notice("over_share", place=player, loud=True) for player in greedy)
 
     def findings(self, state: State) -> list[Finding]:
         return list(self._found)

@@ -60,7 +60,8 @@ class Throws:
     def _moved(self, die: Die, state: State) -> Die | None:
         """Where it lay before, if it may only have been moved. Without cards, people lay the dice that they take by."""
         held = state.out_of_the_bag if state.setup.pi_deals else state.turn.roll
-        lifted = (was for was in self._known.values() if self._seen_at[was.id] < self._t and _face(was) == _face(die))
+        others = _without(self._known.values(), [die])
+        lifted = (was for was in others if self._seen_at[was.id] < self._t and _face(was) == _face(die))
         return min(lifted, key=lambda was: abs(was.at - die.at), default=None) if _face(die) in held else None
 
     @property
@@ -80,11 +81,11 @@ class Throws:
         return m.Pass(player=state.next_player) if self._is_late else None
 
     def _unused(self, state: State) -> str | None:
-        """The leftover die that the one new die may be."""
-        if len(self._new) > 1 or (state.to_draw and not (state.turn.takers and self._is_late)):
+        """The leftover die that the first new die may be, if that was thrown alone."""
+        die, *later = self._new
+        if any(other.landed - die.landed < STRAGGLER_S for other in later) or (state.to_draw and not state.turn.takers):
             return None
-        (die,) = self._new
-        face = _face(self._new[0])
+        face = _face(die)
         # One that shows what it did, and could still be taken, has likelier been handed to someone.
         if (was := self._moved(die, state)) and (
             any(state.homes(face)) or abs(was.at - die.at) < NUDGE * abs(die.edge)
@@ -93,7 +94,10 @@ class Throws:
         lifted = (
             left for left in self.in_hand(state) if left in state.turn.roll and colour_of(left) == colour_of(face)
         )
-        return min(lifted, key=lambda left: any(state.homes(left)), default=None)
+        # It may be the last die of this draw or the first of the next, unless the leftover was of no use.
+        may_be_drawn = later or (state.to_draw and not self._is_late)
+        unused = (left for left in lifted if not (may_be_drawn and any(state.homes(left))))
+        return min(unused, key=lambda left: any(state.homes(left)), default=None)
 
     def _roll(self, state: State) -> m.Roll | m.Redraw | None:
         batch = self._new
@@ -117,12 +121,13 @@ class Throws:
             unused = self._unused(state)
             # A leftover that fits somewhere may lie on a covered card, and this be the start of the next draw.
             wait = STRAGGLER_S if unused and any(state.homes(unused)) else BATCH_S
-            if self._t - self._grew >= wait or 1 < len(self._new) == state.draw == state.to_draw:
+            is_whole = 1 < len(self._new) == state.draw == state.to_draw
+            if self._t - self._grew >= wait or is_whole or (unused and len(self._new) > 1):
                 if not unused and (first := self._clear_the_way(state)):
                     yield Proposal(first)
                 number = number_of(_face(self._new[0]))
                 move = m.Reroll(was=unused, number=number, seen=True) if unused else self._roll(state)
-                self._new = []
+                self._new = self._new[1:] if unused else []
                 if move:
                     yield Proposal(move)
         lying = self._lying()

@@ -117,6 +117,21 @@ def test_a_leftover_die_thrown_again_is_the_penalty_roll(bench):
     assert (bench.ship.due(1), bench.ship.due(2), bench.ship.turn.player) == ([], [(31, 1)], 2)
 
 
+def test_a_penalty_roll_counts_if_it_shows_the_same_number_and_is_scooped_up_at_once(bench):
+    bench.throw("red 1", "blue 2", "black 3", "yellow 4")
+    bench.put(18, 0, "red 1").put(41, 0, "black 3").put(31, 1, "blue 2").wait()
+    lifted = bench.dice.pop("yellow 4")
+    bench.wait().dice["yellow 4"] = replace(lifted, at=lifted.at + 150, landed=bench.t, id=-1)
+    del bench.wait().dice["yellow 4"]
+    assert [unused.die for unused in bench.wait(2).told(m.Unused)] == ["yellow 4"]
+
+
+def test_a_player_who_takes_more_than_their_share_is_called(bench):
+    bench.throw("red 1", "blue 2", "black 3", "green 4")
+    assert bench.put(18, 0, "red 1").put(41, 0, "black 3").wait().notices == []
+    assert bench.put(18, 1, "blue 2").wait().notices == ["over_share"]
+
+
 def test_a_die_that_is_only_pushed_towards_someone_is_no_roll(bench):
     bench.throw(*ROLL)
     bench.dice["red 1"] = replace(bench.dice["red 1"], at=bench.dice["red 1"].at + 70j)
