@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Mapping, MutableMapping
 from functools import cache, lru_cache, partial
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import segno
@@ -11,6 +12,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 from segno.helpers import make_wifi_data
 
@@ -53,6 +55,19 @@ class _Environment(Environment):
         return {**self.globals, **(d or {})}
 
 
+class _SharedCode(BytecodeCache):
+    """A template's code is the same in every language, so it is compiled and kept once."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get(bucket.key)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.code
+
+
 def _gettext(translations: NullTranslations) -> Callable[..., Markup]:
     """As the extension's own, but escaping each text once. That saves fifty phones another sixth."""
     translated = cache(lambda text: Markup(translations.gettext(text)))
@@ -64,6 +79,7 @@ class Renderer:
 
     def __init__(self, games: Mapping[str, Path]) -> None:
         self._games = games
+        self._code = _SharedCode()
         self._environments = {language: self._environment(language) for language in LANGUAGES}
 
     def _game_files(self, pattern: str) -> list[str]:
@@ -82,6 +98,7 @@ class Renderer:
             lstrip_blocks=True,
             auto_reload=False,
             cache_size=-1,
+            bytecode_cache=self._code,
         )
         translations = _translations(language, [WEB, *self._games.values()])
         environment.install_gettext_translations(translations, newstyle=True)  # type: ignore[attr-defined]

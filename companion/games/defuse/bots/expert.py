@@ -83,6 +83,7 @@ def _plan(code: tuple[m.Suit, ...], copies: int, wire: int, row: Row) -> dict[Su
     right = code[wire - 1]
     wrong = [suit for suit in odds(copies, cut, row) if suit != right]
     onwards = _onwards(code, copies, wire, _from(wire + 1, row))[:, _WITHOUT[right]]
+    _plan.cache_clear()  # or the last plan would be kept while this one is made
     hinted: dict[Suits, Chances] = {}  # once the expert has had a say
     plan: dict[Suits, Chances] = {}
     for left in (frozenset({right, *some}) for count in range(len(wrong) + 1) for some in combinations(wrong, count)):
