@@ -4,7 +4,7 @@ import ctypes
 import platform
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
-LARGE = 3_000_000  # bytes: half a frame. What is larger goes back to the system when it is freed
+LARGE = 1_500_000  # bytes: a frame of half the size. What is as large goes back to the system when it is freed
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
