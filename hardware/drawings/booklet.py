@@ -14,7 +14,7 @@ PAPERS = {"a4": A4, "letter": LETTER}
 
 
 def booklet(pins: Pins, paper: str) -> bytes:
-    (width, height) = PAPERS[paper]
+    width, height = PAPERS[paper]
     pdf = io.BytesIO()
     canvas = Canvas(pdf, (width, height), invariant=True)
     canvas.setTitle("Bomb Companion: wiring, dial and box")

@@ -29,7 +29,7 @@ def _header(pen: Pen, at: complex, users: dict[int, tuple[str, str]]) -> None:
     for number, name in HEADER.items():
         row, outer = divmod(number - 1, 2)
         pin = at + 7 * outer + 7j * row
-        (user, colour) = users.get(number, ("", PAPER))
+        user, colour = users.get(number, ("", PAPER))
         pen.dot(pin, 2.8, colour, GREY)
         pen.text(pin, str(number), 2.8, PAPER if user else GREY, "middle", bold=bool(user))
         beside = pin + (5.5 if outer else -5.5)

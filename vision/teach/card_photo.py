@@ -41,8 +41,8 @@ def card_shown(frame: Array) -> Array | None:
     tries = []
     for across in (rough * cmath.rect(1, turn) for turn in TURNS):
         levels = cv2.LUT(_cut(picture, card.at, across, size), LOGS)
-        (long, top, bottom) = _edges(levels)
-        (short, left, right) = _edges(levels.swapaxes(0, 1))
+        long, top, bottom = _edges(levels)
+        short, left, right = _edges(levels.swapaxes(0, 1))
         tries.append((long + short, across, complex(left, top), complex(right, bottom)))
     _, across, low, high = max(tries, key=lambda found: found[0])
     middle = card.at + across * (low + high + 1 + 1j - complex(*size)) / 2

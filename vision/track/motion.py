@@ -123,8 +123,8 @@ class KeyFrame:
 
     def anywhere(self, image: Array) -> Motion | None:
         """The rough motion, however large."""
-        (before, own) = self._features
-        (after, looks) = _features(image)
+        before, own = self._features
+        after, looks = _features(image)
         if not (len(before) and len(after)):
             return None
         matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(own, looks)

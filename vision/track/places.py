@@ -90,7 +90,7 @@ class Place:
     def is_in_view(self, picture: Pyramid) -> bool:
         """Whether its middle is in the picture, and no patch of glare lies on it."""
         at = picture.motion(self._at)
-        (height, width) = picture.image.shape[:2]
+        height, width = picture.image.shape[:2]
         is_burnt = (self._levels(self.inside).min(1) > BURNT).mean() > 0.3 and np.median(self._table) < BURNT
         return 0 <= at.real < width and 0 <= at.imag < height and not is_burnt
 

@@ -103,8 +103,8 @@ class Regions:
         return self._snapshots[-1]
 
     def differs(self, before: Looks) -> Array:
-        (detail, slack) = self._now
-        (detail_before, slack_before) = before
+        detail, slack = self._now
+        detail_before, slack_before = before
         excess = cv2.subtract(cv2.absdiff(detail, detail_before), cv2.min(slack, slack_before))
         blue, green, red = cv2.split(cv2.resize(excess, self.grid[::-1], interpolation=cv2.INTER_AREA))
         change = cv2.max(cv2.max(blue, green), red)

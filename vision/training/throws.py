@@ -100,7 +100,7 @@ def hiding(props: scenes.Props, size: int, die_size: float) -> Throw:
     thrown = [(die, colour) for die, colour in makes.any_throw(rng, full, edge, 8) if abs(die.lean) < 0.75]
     kind = u()
     if kind < 0.35:
-        (card, spaces) = lookalikes.game_card(rng)
+        card, spaces = lookalikes.game_card(rng)
         degrees = u(0, 360)
         where = placing(centre_of(card), (full / 2, full / 2), degrees, edge / decoys.SQUARE * u(0.8, 1.05))
         lay(image, card, where)

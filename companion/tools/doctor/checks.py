@@ -47,7 +47,7 @@ def _camera(settings: Settings, sight: Sight | None) -> Iterator[View]:
         first = stand_ins.get(settings.camera, "no_camera")
         yield from (FINDINGS[name]() for name in (first, "light_unseen", "focus_unseen", "size_unseen"))
         return
-    (width, height) = sight.scene.size
+    width, height = sight.scene.size
     piece = camera_advice.piece_width(sight.scene)
     troubles = camera_advice.troubles(sight.scene, sight.of_tiles)
     blur = focus.blur(sight.frame)

@@ -138,7 +138,7 @@ class Pose:
 
     @cached_property
     def piece(self) -> Piece:
-        (length, width) = self.mat.size
+        length, width = self.mat.size
         scale = abs(self.across)
         at = self.place(complex(length - 1, width - 1) / 2)
         marks = (LENGTH * space for space in self.mat.spaces)

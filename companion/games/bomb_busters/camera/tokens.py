@@ -13,6 +13,7 @@ from companion.games.bomb_busters.rules.wires import YELLOW
 from vision.scene import SURE
 
 LAID_S = 0.9  # until then it may be the end of a tile, with a finger on the rest
+CROWDED_S = 3  # for which it waits for whatever lies beside it to go. Later, the turn may have moved on
 EXPECTED_S = 15  # between a tap and its token
 TURN_S = 4  # in less, nobody can have missed again
 
@@ -74,18 +75,20 @@ class Tokens:
         mates = [(misfit, player) for misfit, player in owners if player in state.mates(state.active)]
         if not (mates and state.uncut(seen.value) and self._is_at_a_stand(seen, rows)):
             return
-        if self._sightings.scene.t - seen.landed < LAID_S or not self._sightings.scene.shows(seen.at, 2 * seen.width):
+        scene = self._sightings.scene
+        lies_free = scene.shows(seen.at, 2 * seen.width)
+        if scene.t - seen.landed < (LAID_S if lies_free else CROWDED_S):
             return
-        (misfit, mate) = mates[0]
+        misfit, mate = mates[0]
         is_news = not self._may_be_old_news(state, seen, missing)
         miss = m.Miss(token=seen.lying(mate))
         is_fatal = state.dial == 1 and STABILIZER not in state.in_use
         if misfit > owners[0][0] + CLEARLY and owners[0][0] < FITS:
-            if is_news and self._sightings.scene.t - seen.landed < EXPECTED_S:
+            if is_news and scene.t - seen.landed < EXPECTED_S:
                 yield Notice("own_token", loud=True)
         elif state.is_ready(POST_IT) and seen.value != YELLOW:  # nothing on the table tells its token from a miss's
             yield Question("token", (miss, m.Use(card=POST_IT), dismissal([seen])), seen.landed)
-        elif is_news and misfit < FITS and seen.confidence >= SURE and not is_fatal:
+        elif is_news and lies_free and misfit < FITS and seen.confidence >= SURE and not is_fatal:
             yield Proposal(miss, seen.landed)
         else:
             yield Question("token", (miss, dismissal([seen])), seen.landed, yes_or_no=True)

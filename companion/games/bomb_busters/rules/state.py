@@ -117,7 +117,7 @@ def _with_stand(state: State, stand: int, tiles: Stand) -> State:
 
 
 def _with_tile(state: State, place: tuple[int, int], tile: Tile) -> State:
-    (stand, at) = place
+    stand, at = place
     tiles = state.stands[place[0]]
     return _with_stand(state, stand, (*tiles[:at], tile, *tiles[at + 1 :]))
 

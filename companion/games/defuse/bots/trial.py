@@ -54,7 +54,7 @@ def moves(bomb: Bomb, rng: Random, hint: Expert = planned_hint) -> Iterator[m.Mo
             return
         if king := hint(bomb):
             yield played(king)
-        (hand, card) = _cutter(bomb, hands, rng)
+        hand, card = _cutter(bomb, hands, rng)
         drawn = pile.pop() if pile else None
         if card:
             hand.remove(card)

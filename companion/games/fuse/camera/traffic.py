@@ -38,7 +38,7 @@ class Traffic:
     def look(self, scene: Scene, state: State) -> None:
         before = self._t
         self._t = scene.t
-        (self.here, self._fuses) = prints.named(scene.pieces)
+        self.here, self._fuses = prints.named(scene.pieces)
         if not state.begun:  # a fuse card that lies there now is a spare one
             self._spoken = set(self._fuses)
             self._homes = {}

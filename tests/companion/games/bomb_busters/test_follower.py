@@ -25,6 +25,7 @@ class Bench:
     def __init__(self, opened=True, confirmed=True):
         self.party, self.pieces = begun(Party(names=("Anna", "Ben", "Carla", "Dan")), way="box", number=8), []
         self.referee = self.party.table.referee
+        self.covered = frozenset()
         self.party.move(KIOSK, "kit", equipment=[2, 4, 6, 9], reds=[3, 9], yellows=[2, 6, 10])
         if confirmed:
             self.party.move(KIOSK, "begin", counts=[13, 13, 13, 12])
@@ -40,7 +41,7 @@ class Bench:
     def wait(self, seconds=1):
         for _ in range(seconds):
             self.party.after(1)
-            self.referee.see(Scene(self.party.now, SIZE, tuple(self.pieces)))
+            self.referee.see(Scene(self.party.now, SIZE, tuple(self.pieces), self.covered, SIZE[0]))
 
     def lay(self, name, at, axis=1j, confidence=1):
         self.pieces.append(
@@ -363,3 +364,11 @@ def test_a_red_that_is_laid_along_with_the_cut_before_is_revealed_in_its_turn(be
     bench.referee = watching
     bench.wait(3)
     assert (bench.bomb.cut, bench.bomb.active, bench.calls) == (("7", "7", "red"), 3, [])
+
+
+def test_a_token_beside_a_resting_hand_is_asked_about_before_the_turn_moves_on(bench):
+    bench.covered = frozenset({(0, 0)})
+    bench.token(2, 7)
+    assert bench.calls == []
+    bench.wait(3)
+    assert (bench.calls, bench.bomb.misses) == (["token"], 0)
