@@ -10,7 +10,7 @@ from vision.read.mats.mat import EDGE, LENGTH, Pose
 from vision.read.mats.parallax import Parallax
 from vision.scene import Piece
 
-IN_PLACE, BACK = 0.25, 0.6  # how well it must fit: however much is covered, and once it has gone
+IN_PLACE = 0.25  # how well it must fit, however much is covered
 MOST_STRAY = 40  # square millimetres that nothing explains, on a mat that counts as open
 BODY = 0.85  # from a die's axis to as far as it may reach, in edges
 
@@ -24,6 +24,7 @@ class Laid:
         self.unlike = self._marked = np.ones(pose.mat.size[::-1], bool)
         self.fit = 0.0
         self.is_open = False
+        self.is_identified = True  # by a search, since it was last out of sight. A like card fits its picture too
         self.gone_at: float | None = None
         self.taken: tuple[bool, ...] = ()
         # Where its dice may stand, from foot to top.
@@ -31,7 +32,7 @@ class Laid:
 
     @property
     def shows(self) -> bool:
-        return self.fit > (IN_PLACE if self.gone_at is None else BACK)
+        return self.fit > IN_PLACE and self.gone_at is None
 
     @property
     def piece(self) -> Piece:
@@ -42,6 +43,7 @@ class Laid:
         self.compared_at = t
         self.fit = self.pose.mat.fit(seen)
         self.unlike = self._marked = np.ones_like(self.unlike)
+        self.is_identified &= self.shows
         if self.shows:
             self.unlike = self.pose.mat.unlike(seen)
             self._marked = self.unlike | self.pose.mat.overdrawn(seen)

@@ -23,6 +23,7 @@ BLEMISH_S, BLEMISHED_FIT = 2.5, 0.6  # what lies still on a mat for so long is g
 TRACE = 0.12  # the fit that an empty place may have
 MISSING_S = 20
 FORGOTTEN_S = 5  # for the place of a mat that has gone
+BACK_FIT, BACK_S = 0.6, 0.5  # for one that has gone to be back, if in so long no search has found another there
 LIKELY = 0.9  # that what stands on a space is a die
 
 
@@ -69,7 +70,7 @@ class Mats(Reader[Piece]):
     def _find(self, view: View) -> None:
         """The mats that have come to rest somewhere new."""
         self._search = search = self._search or Search(view.regions)
-        open_ = [laid.pose for laid in self._mats.values() if laid.is_open]
+        open_ = [laid.pose for laid in self._mats.values() if laid.is_open and laid.is_identified]
         lately = (mat for mat, t in self._shown.items() if view.t - t < MISSING_S)
         missing = [mat for mat in lately if all(pose.mat is not mat for pose in open_)]
         for zone in search.zones(view.t, [pose.piece for pose in open_], view.lying.showing(Die)):
@@ -84,12 +85,16 @@ class Mats(Reader[Piece]):
         for other in self._mats.values():
             self._compare(view, other)
         old = self._mats.get(name)
-        if old and old.shows and (old.is_open or pose.mat.fit(pose.seen(picture)) < old.fit + BETTER):
+        if old and old.shows and old.pose.piece.holds(pose.piece.at):
+            old.is_identified = True
+        is_known = old and old.shows and old.is_identified
+        if old and is_known and (old.is_open or pose.mat.fit(pose.seen(picture)) < old.fit + BETTER):
             return
         laid = Laid(pose.aligned(picture), picture)
         laid.compare(picture, view.t)
         below = [other for other in self._near(pose.piece.at, 0.5) if not other.shows] + self._near(pose.piece.at, 0.2)
-        if laid.fit >= max([FOUND_FIT, *(other.fit + BETTER for other in (old, *below) if other)]):
+        rivals = [old, *below] if old and old.shows else [other for other in below if other is not old]
+        if laid.fit >= max([FOUND_FIT, *(other.fit + BETTER for other in rivals)]):
             self._mats = {n: other for n, other in self._mats.items() if other not in below} | {name: laid}
             self._scale = median(abs(other.pose.across) for other in self._mats.values())
             self.dice.edge = self._scale * EDGE
@@ -104,7 +109,8 @@ class Mats(Reader[Piece]):
                 dice += self._dice_on(view, laid, dice) if laid.is_open else ()
             if laid.is_open:
                 self._shown[laid.pose.mat] = view.t
-            if laid.shows or name in tracked:
+            is_back = laid.fit > BACK_FIT and self._still_for(view, laid) > BACK_S
+            if laid.shows or name in tracked or is_back:
                 laid.gone_at = None
             elif laid.gone_at is None:
                 laid.gone_at = view.t

@@ -88,6 +88,22 @@ def test_a_fuse_card_is_seen_on_top_of_the_last(signs):
     assert list(prints.named(scene.pieces)[1]) == [signs[1]]
 
 
+@pytest.mark.parametrize("bare_s", [0, 2.4])
+@pytest.mark.parametrize(("old", "new"), [(14, 10), (32, 7), (1, 34)])
+def test_a_card_is_not_taken_for_a_like_one_that_lay_exactly_there(old, new, bare_s):
+    game = Game(33, 2, until=0)
+    del game.cards[1:]
+    game._lay(prints.bomb_name(old), FUSES, 1).until = 2
+    game._lay(prints.bomb_name(new), FUSES, 1, 2 + bare_s)
+    for t in 2, 2 + bare_s:
+        game._reach(1, [(t - 0.2, FUSES - 30j), (t + 0.2, FUSES - 30j)])
+    deck = prints.coded(game.bombs)
+    tracker, camera = Tracker(sought=lambda: deck), Camera(game, 33)
+    scenes = [tracker.look(camera.frame(look / 5), look / 5) for look in range(32)]
+    assert list(prints.named(scenes[-1].pieces)[0]) == [new]
+    assert not any(old in prints.named(scene.pieces)[0] for scene in scenes[16:])
+
+
 def test_a_printed_numeral_that_was_taken_for_a_die_is_dropped_once_its_card_is_found(monkeypatch):
     monkeypatch.setattr("vision.read.dice.WARINESS", -4)  # or it is not taken for one
     game = Game(7001, 1, until=0)
