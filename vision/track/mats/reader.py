@@ -73,7 +73,8 @@ class Mats(Reader[Piece]):
         open_ = [laid.pose for laid in self._mats.values() if laid.is_open and laid.is_identified]
         lately = (mat for mat, t in self._shown.items() if view.t - t < MISSING_S)
         missing = [mat for mat in lately if all(pose.mat is not mat for pose in open_)]
-        for zone in search.zones(view.t, [pose.piece for pose in open_], view.lying.showing(Die)):
+        doubted = [laid.pose.piece for laid in self._mats.values() if laid.shows and laid.pose not in open_]
+        for zone in search.zones(view.t, [pose.piece for pose in open_], doubted, view.lying.showing(Die)):
             part = zone.part(view.picture, 3 * view.regions.square)
             for pose in self._deck.find(view.picture, *part, Known(self._scale, missing, open_)):
                 self._lay(view, pose)

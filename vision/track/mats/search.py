@@ -18,23 +18,30 @@ class Search:
         self._regions = regions
         self._as_searched = regions.snapshot()
         self._owed = np.ones(regions.grid, bool)
+        self._stirred: set[Piece] = set()
         self.is_waiting = False
 
     def owe(self, zone: Zone) -> None:
         self._owed |= zone.squares
 
-    def zones(self, t: float, mats: Sequence[Piece], dice: Sequence[Die]) -> Iterator[Zone]:
+    def zones(self, t: float, open_: Sequence[Piece], doubted: Sequence[Piece], dice: Sequence[Die]) -> Iterator[Zone]:
         """What has changed and come to rest, but for the mats that lie open and the dice."""
         regions = self._regions
         changed = regions.differs(self._as_searched) | self._owed
-        due = changed & ~grown(t - regions.stirred_at < STILL_S)
-        self.is_waiting = bool((changed & ~due).any())
+        moving = grown(t - regions.stirred_at < STILL_S)
+        due = changed & ~moving
         regions.keep(self._as_searched, due)
         self._owed &= ~due
-        for mat in mats:
+        for mat in open_:
             due[regions.under(mat.at, mat.sides)] = False
         for die in dice:
             due[regions.under(die.at, die.sides)] = False
+        # The card that has been laid on one may differ from it in a numeral alone.
+        stirred = {mat for mat in doubted if moving[regions.under(mat.at, mat.sides)].any()}
+        for mat in self._stirred.intersection(doubted) - stirred:
+            due[regions.under(mat.at, mat.sides)] = True
+        self._stirred = stirred
+        self.is_waiting = bool(stirred) or bool((changed & moving).any())
         return (Zone(*regions.box(patch), patch) for patch in patches_of(due) if _is_large(patch))
 
 

@@ -76,15 +76,15 @@ def test_no_card_goes_and_no_die_comes_with(table, change):
     )
 
 
-@pytest.mark.parametrize("signs", [("1", "2"), ("5", "6"), ("red", "green")])
+@pytest.mark.parametrize("signs", [("1", "2"), ("4", "5"), ("5", "6"), ("3", "6"), ("red", "green")])
 def test_a_fuse_card_is_seen_on_top_of_the_last(signs):
     game = Game(33, 2, until=0)
     for sign, since in zip(signs, (0, 3), strict=True):
         game._lay(prints.fuse_name(sign), FUSES, 1, since)
-    game._reach(1, [(2.8, FUSES), (3.2, FUSES)])
+    game._reach(1, [(2.95, FUSES), (3, FUSES)])  # too briefly to be searched
     deck = prints.coded(game.bombs)
     tracker, camera = Tracker(sought=lambda: deck), Camera(game, 33)
-    *_, scene = (tracker.look(camera.frame(look / 5), look / 5) for look in range(24))
+    *_, scene = (tracker.look(camera.frame(look / 10), look / 10) for look in range(40))
     assert list(prints.named(scene.pieces)[1]) == [signs[1]]
 
 
