@@ -10,6 +10,7 @@ from companion.core.game import AnyGame
 from companion.core.match import Match
 from companion.core.records import Record, View
 from companion.games.bomb_busters.rules import moves as m
+from companion.games.bomb_busters.rules.equipment import POST_IT
 from companion.games.bomb_busters.rules.missions import Draw
 from companion.games.bomb_busters.rules.setup import FEWEST_PLAYERS, MOST_PLAYERS
 from companion.games.bomb_busters.rules.state import State
@@ -40,7 +41,10 @@ class MissionWatch(Watch[State, m.Event]):
         except RefusalError:
             raise InputError(f"there is no mission {mission}") from None
         wires = setup.mission
+        # No equipment is used, and with the Post-It every token would be asked about.
+        equipment = sorted(wires.cards, key=lambda card: card == POST_IT)[: setup.equipment_dealt]
         kit = m.Kit(
+            equipment=tuple(equipment),
             reds=_on_the_board("reds", reds, wires.red, wires.blue),
             yellows=_on_the_board("yellows", yellows, wires.yellow, wires.blue),
         )
