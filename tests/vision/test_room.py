@@ -99,3 +99,14 @@ def test_a_card_that_slides_out_from_beside_a_resting_hand_is_seen_to_come():
     tracker = Tracker()
     *_, scene = map(tracker.look, frames(film, look_of(Room())), film.times())
     assert [piece.arrived for piece in scene.pieces if piece.card == BROUGHT.name] == [True]
+
+
+@pytest.mark.parametrize("condition", ["tremble", "leds", "hard_shadow", "dim"])
+def test_a_card_is_not_at_rest_in_a_hand_that_the_outliner_overlooks(condition, monkeypatch):
+    monkeypatch.setattr("vision.track.hands.SKIN", 2)
+    film = Film([*CARDS, replace(BROUGHT, at=BROUGHT.at + 1200j)])
+    landed = film.carry(2, NEAR, replace(BROUGHT, at=BROUGHT.at + 250), BROUGHT, linger=1.5)
+    tracker = Tracker()
+    scenes = map(tracker.look, frames(film, look_of(Room((condition,), seed=1))), film.times())
+    first = next(scene.t for scene in scenes if BROUGHT.name in map(name, scene.pieces))
+    assert landed - 0.3 < first < landed + WITHIN_S

@@ -8,6 +8,7 @@ from typing import Generic, Protocol, TypeVar
 from vision.pixels import Pyramid
 from vision.read.corrections import Memory
 from vision.scene import Array, Die, Piece
+from vision.track.arms import Arms
 from vision.track.hands import Hands
 from vision.track.regions import Regions
 from vision.track.schedule import PATIENT, Zone
@@ -40,6 +41,7 @@ class View:
     memory: Memory
     regions: Regions
     hands: Hands
+    arms: Arms
     lying: Lying
     blur: float  # in pixels
     is_focusing: bool  # so that a sharper frame may be worth waiting for

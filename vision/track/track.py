@@ -6,6 +6,7 @@ from typing import Literal
 
 from vision.camera.focus import is_sharper_than
 from vision.scene import SURE, Piece
+from vision.track.hands import in_squares
 from vision.track.looks import Look
 from vision.track.places import Place
 from vision.track.reader import View
@@ -145,6 +146,10 @@ class Track:
 
     def is_held(self, view: View) -> bool:
         return self.place.is_touched_by(view.hands.reaching)
+
+    def is_at_the_end_of_an_arm(self, view: View) -> bool:
+        is_a_played_card = isinstance(self.piece, Piece) and self.piece.arrived and self.piece.face_up
+        return is_a_played_card and view.arms.reach(self.place.squares, in_squares(view.hands.reaching))
 
     def has_held_its_pose(self, view: View) -> bool:
         is_restless = self.place.share_of(view.regions.stirred_at > self.first_seen) > 0.2

@@ -11,6 +11,7 @@ import numpy as np
 from vision.pixels import Pyramid, grown
 from vision.read.corrections import NOTHING, Memory
 from vision.scene import SURE, Array, Die, Piece, Scene
+from vision.track.arms import Arms
 from vision.track.cards.reader import Cards
 from vision.track.conditions import Conditions
 from vision.track.dice import Dice
@@ -60,6 +61,7 @@ class Tracker:
         self._camera = CameraMotion(picture, t)
         self._regions = Regions(picture, t)
         self._hands = Hands(self._regions)
+        self._arms = Arms(self._regions)
         self._readers = _readers(self._ask())
         first, *_ = self._readers.values()
         self._schedule = Schedule(self._regions, first.pace, t)
@@ -107,10 +109,11 @@ class Tracker:
         rows, columns = self._regions.recentre(picture)
         self._regions.note(picture, t)
         self._hands.keep_up(rows, columns, t)
+        self._arms.keep_up(rows, columns, t)
         self._conditions.note(picture, self._regions, t)
         blur = self._conditions.blur
         is_focusing = self._conditions.is_focusing(t)
-        return View(picture, t, self._recall(), self._regions, self._hands, self._tracks, blur, is_focusing)
+        return View(picture, t, self._recall(), self._regions, self._hands, self._arms, self._tracks, blur, is_focusing)
 
     def _read(self, view: View) -> None:
         tracks = self._tracks

@@ -207,7 +207,10 @@ class Tracks:
             if track.is_held(view):
                 track.land(view)
             elif track.has_held_its_pose(view) and not self._awaits_the_focus(track, view):
-                self._rest(track, view)
+                if track.is_at_the_end_of_an_arm(view):
+                    track.land(view)
+                else:
+                    self._rest(track, view)
         self._drop_the_refuted(view)
         # One in turn, since the light changes and neighbours come and go.
         if resting := self._in("resting"):
