@@ -39,9 +39,7 @@ def rate(title, results):
 
 def team_wins(name, games, players, options):
     game, rngs = GAMES[name].load(None), (Random(f"{SEED} {number}") for number in range(games))
-    return [
-        bool(game.winners(simulation.played_out(simulation.dealt(game, players, r, options), r).state)) for r in rngs
-    ]
+    return [bool(simulation.played_out(simulation.dealt(game, players, r, options), r).status.winners) for r in rngs]
 
 
 def test_the_pi_wins_nine_in_ten_bombs_of_level_4():

@@ -1,6 +1,6 @@
 """Finds arms by their colour alone, since in poor or tinted light the outliner overlooks a hand now and then.
 
-An arm reaches in from the picture's edge, and has another hue than the table had there some seconds ago.
+An arm reaches in from the picture's edge, and has another hue than the table has mostly had there.
 A shadow changes no hue, and a glow changes it smoothly.
 """
 
@@ -14,8 +14,7 @@ from vision.scene import Array
 from vision.track import light
 from vision.track.regions import Regions, Squares, shifted
 
-NOTE_S = 1.25  # hues are noted this often
-KEPT, RECENT = 6, 2  # notes. The recent ones may show this arm already, and some of the rest an earlier one
+NOTE_S, KEPT = 0.9, 7  # hues are noted this often. Their median is the table's, unless an arm has stayed for 3 s
 TINTED, NOISE = 0.06 / light.STEP, 4  # a hue must differ by so much, and so many times as much as most do
 SMOOTH = 21  # squares, across which a change is a glow
 THICK = np.ones((3, 3), np.uint8)  # squares. A resting hand that fidgets changes thinner strips
@@ -40,11 +39,9 @@ class Arms:
             self._noted_at = t
 
     def _tinted(self) -> Array:
-        now = self._hues()
-        changes = [(now - self._noted[age] + 128).clip(0, 255).astype(np.uint8) for age in range(KEPT - RECENT)]
-        sharp = [cv2.absdiff(change, cv2.medianBlur(change, SMOOTH)).max(2) for change in changes]
-        least = np.min(sharp, 0)
-        tinted: Array = least > max(TINTED, NOISE * np.median(least))
+        change = (self._hues() - np.median(self._noted, 0) + 128).clip(0, 255).astype(np.uint8)
+        sharp = cv2.absdiff(change, cv2.medianBlur(change, SMOOTH)).max(2)
+        tinted: Array = sharp > max(TINTED, NOISE * float(np.median(sharp)))
         return tinted
 
     def reach(self, squares: Squares, hands: Array) -> bool:
