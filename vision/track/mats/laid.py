@@ -11,6 +11,7 @@ from vision.read.mats.parallax import Parallax
 from vision.scene import Piece
 
 IN_PLACE = 0.25  # how well it must fit, however much is covered
+SAME_FIT = 0.01  # so close a fit as before needs no search
 MOST_STRAY = 40  # square millimetres that nothing explains, on a mat that counts as open
 BODY = 0.85  # from a die's axis to as far as it may reach, in edges
 
@@ -19,12 +20,12 @@ class Laid:
     def __init__(self, pose: Pose, picture: Pyramid) -> None:
         height, width = picture.image.shape[:2]
         self.pose = pose
-        self.compared_at = -np.inf
+        self.compared_at = self.searched_at = -np.inf
         self.parallax = parallax = Parallax((width, height), pose.edge)
         self.unlike = self._marked = np.ones(pose.mat.size[::-1], bool)
-        self.fit = 0.0
+        self.fit = self._own_fit = 0.0  # the second, when it last lay open
         self.is_open = False
-        self.is_identified = True  # by a search, since it was last out of sight. A like card fits its picture too
+        self.is_identified = True  # since it was last out of sight. A like card fits its picture too
         self.gone_at: float | None = None
         self.taken: tuple[bool, ...] = ()
         # Where its dice may stand, from foot to top.
@@ -43,7 +44,8 @@ class Laid:
         self.compared_at = t
         self.fit = self.pose.mat.fit(seen)
         self.unlike = self._marked = np.ones_like(self.unlike)
-        self.is_identified &= self.shows
+        self.is_identified = self.shows and (self.is_identified or abs(self.fit - self._own_fit) < SAME_FIT)
+        self._own_fit = self.fit if self.is_identified and self.is_open else self._own_fit
         if self.shows:
             self.unlike = self.pose.mat.unlike(seen)
             self._marked = self.unlike | self.pose.mat.overdrawn(seen)

@@ -13,8 +13,8 @@ from vision.read.mats.stacks import side_of
 from vision.scene import Array, Die, Piece
 from vision.track.dice import Dice
 from vision.track.hands import is_under_a_hand
-from vision.track.mats.laid import Laid
-from vision.track.mats.search import Search
+from vision.track.mats.laid import IN_PLACE, Laid
+from vision.track.mats.search import STILL_S, Search
 from vision.track.reader import Reader, View
 from vision.track.schedule import QUICK, Zone
 
@@ -64,7 +64,7 @@ class Mats(Reader[Piece]):
     def search(self, view: View, zone: Zone) -> Sequence[Piece]:
         """Mats are searched for at their own pace, and `inspect` reports them. The sweep serves them too."""
         if zone.is_swept and self._search:
-            self._search.owe(zone)
+            self._search.owe(zone.squares)
         return ()
 
     def _find(self, view: View) -> None:
@@ -73,12 +73,19 @@ class Mats(Reader[Piece]):
         open_ = [laid.pose for laid in self._mats.values() if laid.is_open and laid.is_identified]
         lately = (mat for mat, t in self._shown.items() if view.t - t < MISSING_S)
         missing = [mat for mat in lately if all(pose.mat is not mat for pose in open_)]
-        doubted = [laid.pose.piece for laid in self._mats.values() if laid.shows and laid.pose not in open_]
-        for zone in search.zones(view.t, [pose.piece for pose in open_], doubted, view.lying.showing(Die)):
+        for laid in self._mats.values():
+            if laid.pose not in open_ and self._may_have_been_replaced(view, laid):
+                search.owe(view.regions.under(laid.pose.piece.at, laid.pose.piece.sides))
+                laid.searched_at = view.t
+        for zone in search.zones(view.t, [pose.piece for pose in open_], view.lying.showing(Die)):
             part = zone.part(view.picture, 3 * view.regions.square)
             for pose in self._deck.find(view.picture, *part, Known(self._scale, missing, open_)):
                 self._lay(view, pose)
         self.is_surveying = search.is_waiting
+
+    def _may_have_been_replaced(self, view: View, laid: Laid) -> bool:
+        """By a card that differs from it in a numeral alone, so that no square has changed."""
+        return laid.fit > IN_PLACE and STILL_S <= self._still_for(view, laid) < view.t - laid.searched_at
 
     def _lay(self, view: View, pose: Pose) -> None:
         name = pose.mat.name
