@@ -14,7 +14,7 @@ from tests.accept.given import unmet
 
 pytestmark = pytest.mark.accept
 
-FIRST_SEED = int(os.environ.get("MOVES_SEED", 9_400_000))  # tuning has used those below
+FIRST_SEED = int(os.environ.get("MOVES_SEED", 9_500_000))  # tuning has used those below
 
 
 def seeds_for(moves):

@@ -12,6 +12,7 @@ from vision.scene import SURE, Piece
 FIRST_GAP, GAP = 2, 1.55  # the most from a head to its first card, and from card to card
 UNSEEN_GAP = 0.5  # more, for each card of the line that is not made out
 TO_INDEX = 0.4
+RESPACED = 0.25  # of a row's length. A knock leaves it more alike
 # In card widths:
 ASTRAY = 0.85  # from the card before
 DISCARDS_REACH = 4  # beyond the last head
@@ -39,6 +40,10 @@ class Heads:
     def mirrored(self) -> bool:
         """Line 1 is usually on the left of someone whom the lines grow towards."""
         return (Heads.of(self.cards).down / self.down).real < 0
+
+    def is_spaced_as(self, other: "Heads") -> bool:
+        own, others = (abs(heads.cards[0].at - heads.middle) / heads.length for heads in (self, other))
+        return abs(own - others) < RESPACED * others
 
     def ways(self) -> Iterator["Heads"]:
         """The row does not show by itself which end is line 1, or on which side the lines lie."""

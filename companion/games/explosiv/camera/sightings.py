@@ -125,6 +125,7 @@ class Sightings:
         rows = [] if steady or (intact and under_way) else find_heads(candidates, board.setup.lines)
         if not rows and (not self.heads or tally.jolted):  # a hand may have rested on one of them all along
             rows = find_heads([*candidates, *unseen_card(candidates, board.setup.lines, scene)], board.setup.lines)
+            rows = [row for row in rows if not self.heads or row.is_spaced_as(self.heads)]
         if rows:
             self.heads = rows[0]
             self.in_place = True

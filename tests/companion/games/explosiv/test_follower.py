@@ -283,6 +283,22 @@ def test_a_bump_of_exactly_one_line_that_the_tracker_misses_shifts_no_card():
     assert (party.calls, party.lines) == ([], ["3H", "4S 5D", "", ""])
 
 
+def test_a_shadow_between_two_heads_is_no_head_after_a_bump_that_the_tracker_misses():
+    party = Watched(Round("HS", [6, 3, 8]))
+    party.tracer.loses_motion = True
+    party.plays(("3H", 1), ("4S", 2))
+    heads = party.table.referee.follower._seen.heads
+    first, second, _ = heads.cards
+    party.acted.bump(60)
+    scene = list(party.tracer.scenes())[-1]
+    pushed = [piece for piece in scene.pieces if piece.face_up or abs(piece.at - heads.middle - 60) < piece.width]
+    pushed.append(first.shifted(60))
+    between = ((first.at + second.at) / 2 + 60) / scene.square
+    shadow = frozenset({(int(between.real), int(between.imag))})
+    party.table.referee.see(replace(scene, pieces=tuple(pushed), covered=shadow))
+    assert party.table.referee.follower._seen.heads.is_spaced_as(heads)
+
+
 def test_a_hand_at_rest_on_a_head_does_not_hold_up_the_next_round():
     party = Watched(random_round(4, "HS"))
     party.on()
