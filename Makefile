@@ -12,6 +12,8 @@ SCRATCH_SYSTEMS := mmdebstrap debian-archive-keyring qemu-user-static qemu-syste
 # The rules, the table and the pages that need no browser.
 QUICK := tests/companion/games/*/test_rul*.py tests/companion/games/test_conformance.py tests/companion/table \
 	tests/web/test_hosts.py tests/web/test_pages.py tests/test_docs.py
+# Bookworm's. Some packages ask for a later 3.11.
+OLDEST_PYTHON := 3.11.2
 AVR := gcc-avr avr-libc avrdude
 
 .PHONY: run flash quick lint test test-firmware emulator browser accept film train constraints
@@ -69,12 +71,11 @@ train: .venv/has-train
 	$(BIN)/python -m vision.training.baseline
 
 # After a change of dependencies. Run `make test` before you commit it.
-constraints:
+constraints: | $(BIN)/pip
 	rm -rf build/latest
-	$(PYTHON) -m venv build/latest
-	build/latest/bin/pip install --quiet ".[test]"
+	$(BIN)/pip install --quiet --target build/latest --python-version $(OLDEST_PYTHON) --only-binary :all: ".[test]"
 	(echo "# The versions that were tested. \`make constraints\` writes this file."; \
-		build/latest/bin/pip freeze --exclude bomb-companion) >constraints.txt
+		$(BIN)/pip freeze --path build/latest --exclude bomb-companion) >constraints.txt
 
 # On a Pi, lgpio comes from apt, because PyPI has no wheel of it for every Python.
 $(BIN)/pip:

@@ -1,9 +1,12 @@
 import configparser
+import re
 import subprocess
 import sys
+from importlib.metadata import metadata
 from pathlib import Path
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from companion.storage.wifi import load_wifi
 from hardware.pi import choices, hotspot, release, screen, service
@@ -217,3 +220,10 @@ def test_every_file_is_installed_somewhere(pi):
     give_a_desktop(pi)
     pi.install()
     assert {file.name for file in FILES.iterdir()} <= {Path(path).name for path in on_lite | pi.files()}
+
+
+def test_every_pinned_package_runs_on_the_python_of_bookworm():
+    pins = re.findall(r"(?m)^(\S+)==", (CHECKOUT / "constraints.txt").read_text())
+    needs = {name: SpecifierSet(metadata(name)["Requires-Python"] or "") for name in pins}
+    assert needs
+    assert [name for name, pythons in needs.items() if "3.11.2" not in pythons] == []
