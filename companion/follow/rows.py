@@ -6,7 +6,10 @@ from itertools import combinations, pairwise, permutations
 from statistics import median, pstdev
 from typing import TypeVar
 
+from companion.follow.timers import Timers
 from vision.scene import SURE, Piece, Scene
+
+PRESUMED_S = 0.8
 
 Found = TypeVar("Found")
 
@@ -119,7 +122,19 @@ def runs(pieces: Sequence[Piece], count: int) -> Iterator[tuple[float, list[Piec
                 yield untidiness_of(line), line
 
 
-def unseen_card(pieces: Sequence[Piece], count: int, scene: Scene) -> list[Piece]:
+class StandIn:
+    """Flicker covers a place for a frame or two, so a card is presumed only under what stays."""
+
+    def __init__(self) -> None:
+        self._lasted = Timers()
+
+    def presumed(self, pieces: Sequence[Piece], count: int, scene: Scene) -> list[Piece]:
+        self._lasted.next_scene(scene.t)
+        unseen = _unseen_card(pieces, count, scene)
+        return unseen if self._lasted("unseen", unseen) > PRESUMED_S else []
+
+
+def _unseen_card(pieces: Sequence[Piece], count: int, scene: Scene) -> list[Piece]:
     """A back to stand in for the one card that a row lacks, if there is just one covered place where it can lie."""
     guesses: list[Piece] = []
     for a, b in permutations(pieces, 2):

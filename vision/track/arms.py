@@ -17,6 +17,7 @@ from vision.track.regions import Regions, Squares, shifted
 NOTE_S, KEPT = 0.9, 7  # hues are noted this often. Their median is the table's, unless an arm has stayed for 3 s
 TINTED, NOISE = 0.06 / light.STEP, 4  # a hue must differ by so much, and so many times as much as most do
 SMOOTH = 21  # squares, across which a change is a glow
+FINGERS = 2  # squares between a hand and its card, since fingers alone are too thin
 THICK = np.ones((3, 3), np.uint8)  # squares. A resting hand that fidgets changes thinner strips
 
 
@@ -52,5 +53,5 @@ class Arms:
         thick = cv2.morphologyEx(whole, cv2.MORPH_OPEN, THICK).view(bool)
         _, labels = cv2.connectedComponents(((thick | hands) & ~piece).view(np.uint8))
         at_the_edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
-        at_the_piece = labels[grown(piece) & thick]
+        at_the_piece = labels[grown(piece, FINGERS) & thick]
         return bool(np.intersect1d(at_the_edge, at_the_piece).any())

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from companion.follow.gate import UNREAD, Sighted
-from companion.follow.rows import AS_LIKELY, Landmarks, Tally, all_pieces, unseen_card, untidiness_of
+from companion.follow.rows import AS_LIKELY, Landmarks, StandIn, Tally, all_pieces, untidiness_of
 from companion.follow.visibility import Visibility
 from companion.games.defuse.camera.row import Place, Row, find_rows
 from companion.games.defuse.rules import moves as m
@@ -70,6 +70,7 @@ class Sightings:
         self.homes: dict[str, Home] = {}
         self.visibility = Visibility()
         self._landmarks = Landmarks()
+        self._stand_in = StandIn()
         self._flipped = False
 
     @property
@@ -208,6 +209,6 @@ class Sightings:
         marks = CODE_CARDS | {verdict.card for verdict in bomb.verdicts if verdict.card and verdict.result == "cut"}
         rows = find_rows(pieces, count, bomb.wire - 1, tools, marks, bomb.flipped)
         if not rows and (bomb.dealt is None or tally.jolted):  # a hand may have rested on one of them all along
-            pieces += tuple(unseen_card(backs, count, self.scene))
+            pieces += tuple(self._stand_in.presumed(backs, count, self.scene))
             rows = find_rows(pieces, count, bomb.wire - 1, tools, marks, bomb.flipped)
         return rows

@@ -15,6 +15,7 @@ from companion.games.defuse.rules.rulebook import LAYS, SUITS, refusal
 from companion.games.defuse.rules.state import Bomb, suit_of, tool_of
 from vision.scene import JOKER
 
+KING_S = 0.49  # for a King that was laid with a cut, and is slower to be read
 HELD_S = 2  # a card that was held back for the sake of the order still counts if a hand has covered it since
 
 
@@ -176,7 +177,7 @@ class Turns:
             yield from self._ask_about_cut(bomb, s)
         elif s.card not in bomb.hands and not bomb.owed:
             yield from self._act(bomb, s, m.Deal(cards=(s.card,)))
-        elif s.age >= MOMENT_S or not self._king_may_be_landing(bomb):
+        elif s.age >= KING_S or not self._king_may_be_landing(bomb):
             yield from self._act(bomb, s, _cut(s.card, bomb.wire))
 
     def _may_be_held(self, bomb: Bomb, s: Sighting) -> bool:

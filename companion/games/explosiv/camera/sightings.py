@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from companion.follow.gate import UNREAD, Sighted
-from companion.follow.rows import Landmarks, Tally, all_pieces, unseen_card
+from companion.follow.rows import Landmarks, StandIn, Tally, all_pieces
 from companion.follow.visibility import Visibility
 from companion.games.explosiv.camera.heads import Heads, find_heads, plus_of
 from companion.games.explosiv.rules.moves import DISCARDS
@@ -36,6 +36,7 @@ class Sightings:
         self.left_over: set[tuple[str, int]] = set()  # from the last round, or from another game
         self.visibility = Visibility()  # of each line's "head", and of its "end", where the next card goes
         self._landmarks = Landmarks()
+        self._stand_in = StandIn()
         self._away: dict[str, complex] = {}  # where cards lie that are in no line, from the middle of the heads
         self._down: complex | None = None
         self._mirrored = False
@@ -124,7 +125,9 @@ class Sightings:
         candidates = [piece for piece in pieces if not is_value_card(piece.card, board)]
         rows = [] if steady or (intact and under_way) else find_heads(candidates, board.setup.lines)
         if not rows and (not self.heads or tally.jolted):  # a hand may have rested on one of them all along
-            rows = find_heads([*candidates, *unseen_card(candidates, board.setup.lines, scene)], board.setup.lines)
+            rows = find_heads(
+                [*candidates, *self._stand_in.presumed(candidates, board.setup.lines, scene)], board.setup.lines
+            )
             rows = [row for row in rows if not self.heads or row.is_spaced_as(self.heads)]
         if rows:
             self.heads = rows[0]

@@ -295,8 +295,23 @@ def test_a_shadow_between_two_heads_is_no_head_after_a_bump_that_the_tracker_mis
     pushed.append(first.shifted(60))
     between = ((first.at + second.at) / 2 + 60) / scene.square
     shadow = frozenset({(int(between.real), int(between.imag))})
-    party.table.referee.see(replace(scene, pieces=tuple(pushed), covered=shadow))
+    for t in scene.t, scene.t + 1:
+        party.table.referee.see(replace(scene, t=t, pieces=tuple(pushed), covered=shadow))
     assert party.table.referee.follower._seen.heads.is_spaced_as(heads)
+
+
+def test_a_head_is_not_presumed_under_a_flicker():
+    party = Watched()
+    party.acted.rest(1)
+    scene = list(party.tracer.scenes())[-1]
+    overlooked, *found = sorted((piece for piece in scene.pieces if not piece.face_up), key=lambda piece: piece.at.real)
+    square = overlooked.at / scene.square
+    flicker = frozenset({(int(square.real), int(square.imag))})
+    has_heads = []
+    for t, covered in enumerate([flicker, frozenset(), flicker, flicker]):
+        party.table.referee.see(replace(scene, t=t, pieces=tuple(found), covered=covered))
+        has_heads.append(party.table.referee.follower._seen.heads is not None)
+    assert has_heads == [False, False, False, True]
 
 
 def test_a_hand_at_rest_on_a_head_does_not_hold_up_the_next_round():
