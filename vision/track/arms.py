@@ -51,7 +51,9 @@ class Arms:
         piece[squares] = True
         whole = cv2.morphologyEx(self._tinted().view(np.uint8), cv2.MORPH_CLOSE, THICK)
         thick = cv2.morphologyEx(whole, cv2.MORPH_OPEN, THICK).view(bool)
-        _, labels = cv2.connectedComponents(((thick | hands) & ~piece).view(np.uint8))
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(((thick | hands) & ~piece).view(np.uint8))
         at_the_edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
         at_the_piece = labels[grown(piece, FINGERS) & thick]
-        return bool(np.intersect1d(at_the_edge, at_the_piece).any())
+        arms = np.setdiff1d(np.intersect1d(at_the_edge, at_the_piece), 0)
+        # What is smaller is the piece's own rim, at the picture's edge.
+        return bool((stats[arms, cv2.CC_STAT_AREA] > piece.sum() / 2).any())
