@@ -29,7 +29,6 @@ USUAL_STEP = 0.15
 SAME_OUTLINE, SAME_NAME = 0.45, 0.6  # between two readings of one card
 SAME_CORNER, SAME_INDEX, UNMOVED = 0.25, 0.08, 0.035  # between two readings of one index
 BRIDGE = 1.0
-PUSHED = 0.8  # a nameless card that shows so near a missing one is that one, since a neighbour would overlap it
 TWINS = 0.3  # two equal cards lie further apart, if both can be read
 
 
@@ -169,7 +168,7 @@ class Cards(Reader[Piece]):
     def may_have_become(self, piece: Piece, seen: Piece, unseen_s: float) -> bool:
         if piece.card or seen.card:  # a deck has each card once
             return piece.card == seen.card and (seen.confidence >= SURE or self.is_same(piece, seen))
-        return abs(piece.at - seen.at) < PUSHED * piece.width
+        return self.is_same(piece, seen)
 
     def refutes(self, view: View, piece: Piece) -> bool:
         """A die or a court card's picture can pass for a back, and a card's second corner for another card."""
