@@ -13,7 +13,7 @@ from companion.cli.options import FILE, json_option, require_folder
 from companion.storage.taught import taught_memory
 from companion.tools import bot_bench
 from errors import UnreadableError
-from vision.bench import measure
+from vision.bench.measure import measure
 from vision.camera.film_writer import FilmWriter
 from vision.camera.photo_files import load_photo, photos_in
 from vision.camera.sources import film, frame_rate

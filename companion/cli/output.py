@@ -13,6 +13,14 @@ from vision.read.photos import Reading
 from vision.read.piles import one_of_each_pile
 from vision.scene import SURE, Array, Die, Piece, Scene
 
+KINDS = {
+    "dice": "Dice",
+    "tiles": "Tiles",
+    "explosiv": "Explosiv, printed",
+    "explosiv_box": "Explosiv's box",
+    "fuse": "FUSE, printed",
+    "fuse_box": "FUSE's box",
+}
 WORK = {
     "decode_ms": "Decoding a 1080p JPEG",
     "idle_ms": "A frame where nothing moved",
@@ -22,6 +30,9 @@ WORK = {
     "rough_ms": "The mean frame in a rough room",
     "rough_p99_ms": "Its slowest frame in a hundred",
     "first_ms": "The slowest of its first frames",
+    **{f"{kind}_move_ms": f"{name}: one move" for kind, name in KINDS.items()},
+    **{f"{kind}_slowest_ms": f"{name}: the slowest frame" for kind, name in KINDS.items()},
+    "fuse_mean_ms": "FUSE for five: the mean frame",
     "baseline_ms": "A net of YOLOv8n's size",
 }
 
@@ -101,7 +112,7 @@ def move_in_words(line: View) -> str:
 
 
 def times_in_words(times: dict[str, float]) -> str:
-    return "\n".join(f"{WORK[key]:32}{ms:7.1f} ms {ms / times['decode_ms']:6.2f} x decode" for key, ms in times.items())
+    return "\n".join(f"{WORK[key]:38}{ms:7.1f} ms {ms / times['decode_ms']:6.2f} x decode" for key, ms in times.items())
 
 
 def save(image: Array, folder: Path, source: Path) -> Path:

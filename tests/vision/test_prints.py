@@ -17,6 +17,7 @@ from tests.support.teaching import photo
 from vision.pixels import Pyramid, resized
 from vision.read.corrections import NOTHING
 from vision.read.photos import read_photo
+from vision.read.steps import at_once
 from vision.render import art
 from vision.render.film import Look
 from vision.render.layout import Card
@@ -39,7 +40,7 @@ def test_a_taught_box_is_read_in_overlapped_lines_after_a_restart(design, tmp_pa
         for line, names in enumerate(LINES)
         for place, name in enumerate(names.split())
     ]
-    found = prints.find(Pyramid(photo(cards, Look(8, BOXES[design], "wood", 25))), 115)
+    found = at_once(prints.find(Pyramid(photo(cards, Look(8, BOXES[design], "wood", 25))), 115))
     assert sorted(card.card for card in found) == sorted(card.name for card in cards)
     assert {card.card for card in found if card.confidence >= SURE} >= {line[-2:] for line in LINES}
 
@@ -50,9 +51,8 @@ def test_a_box_counts_once_it_is_all_taught_and_another_boxs_cards_are_not_named
     assert taught.memory_for(Request(lessons=tuple(LESSONS))).prints is None
     teach_box(taught, BOXES["noir"], [last])
     for design, sure in ("noir", 8), ("banded", 0), ("full_bleed", 0):
-        found = taught.memory_for(Request(lessons=tuple(LESSONS))).prints.find(
-            Pyramid(lesson_laid_out("explosiv-D", BOXES[design])), 115
-        )
+        prints = taught.memory_for(Request(lessons=tuple(LESSONS))).prints
+        found = at_once(prints.find(Pyramid(lesson_laid_out("explosiv-D", BOXES[design])), 115))
         assert sum(card.confidence >= SURE for card in found) == sure
 
 
@@ -83,5 +83,5 @@ def test_cards_cut_from_the_pdf_are_read_without_teaching(paper):
     for page, suit in enumerate("HSDC", 1):
         read = sorted(card.card for card in read_photo(laid_out(page, 8)).cards)
         assert read == sorted(rank + suit for rank in "A2345678")
-    found = [printed().find(Pyramid(laid_out(*sheet)), 115) for sheet in ((5, 9), (7, 7))]
+    found = [at_once(printed().find(Pyramid(laid_out(*sheet)), 115)) for sheet in ((5, 9), (7, 7))]
     assert sorted(int(card.card) for cards in found for card in cards) == list(load_pile(None))

@@ -14,6 +14,7 @@ from vision.read.indices import FINDER_WIDTHS, Index, guess_indices, read_indice
 from vision.read.matching import cut
 from vision.read.outlines import find_outlines
 from vision.read.rectangles import find_rectangles
+from vision.read.steps import at_once
 from vision.read.tiles import guess_tiles, look_twice, without_overlaps
 from vision.scene import COLOURS, JOKER, RANKS, SUITS, SURE, Array, Piece
 
@@ -126,7 +127,7 @@ def prints_shown(frame: Array, names: Sequence[str], memory: Memory) -> list[Sho
     if not (ordered := _from_the_longer_row(cards, len(names))):
         return [Shown(card.corners, None, [], False) for card in cards]
     aspect = median(card.length / card.width for card in cards)
-    found = memory.prints.at(picture, cards) if memory.prints else []
+    found = at_once(memory.prints.at(picture, cards)) if memory.prints else []
     shown = []
     for name, card in zip(names, ordered, strict=True):
         known = any(p.card == name and p.confidence >= SURE and abs(p.at - card.at) < card.width / 2 for p in found)

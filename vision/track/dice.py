@@ -10,6 +10,7 @@ from vision.read.photos import is_in_scale, largest_zoom, zooms_from
 from vision.scene import SURE, Array, Die, Guess, Piece
 from vision.track.hands import is_under_a_hand
 from vision.track.reader import Reader, View
+from vision.track.readings import name_of
 from vision.track.schedule import QUICK, Zone
 from vision.track.survey import Survey, likeliest
 
@@ -18,11 +19,18 @@ SIZES = 0.7, 1.45  # of a die, against one of a known make. The top of a stack i
 NUDGE, NUDGE_S = 1.5, 0.7  # edges that a die may slide, if it is out of sight for no longer, and be the same
 SURVEYED, MOST_GUESSES = 350_000, 30  # pixels in each frame, and dice that are read at the end
 SHARP = 1.4  # pixels of blur
-MOST_BLUR = 0.07  # in edges
+MOST_BLUR, UNMOVED = 0.07, 0.1  # in edges
 
 
 def _unknown(guesses: list[Guess], known: list[Die]) -> list[Guess]:
     return [guess for guess in guesses if all(abs(guess[0] - die.at) > 0.5 * abs(die.edge) for die in known)]
+
+
+def _outranks(die: Die, twin: Die) -> bool:
+    """Of two in one place, the clearer. If they lie differently, the later may lie on top."""
+    return (
+        (die.confidence, -die.id) > (twin.confidence, -twin.id) if die.is_posed_as(twin, UNMOVED) else die.id > twin.id
+    )
 
 
 class Dice(Reader[Die]):
@@ -99,14 +107,15 @@ class Dice(Reader[Die]):
         return abs(piece.at - seen.at) < 0.6 * max(abs(piece.edge), abs(seen.edge))
 
     def has_moved(self, piece: Die, seen: Die) -> bool:
-        return abs(piece.at - seen.at) > 0.1 * abs(piece.edge) or not seen.is_posed_as(piece)
+        return abs(piece.at - seen.at) > UNMOVED * abs(piece.edge) or not seen.is_posed_as(piece)
 
     def may_have_become(self, piece: Die, seen: Die, unseen_s: float) -> bool:
         is_near = abs(piece.at - seen.at) < NUDGE * abs(piece.edge)
         return is_near and unseen_s < NUDGE_S and (piece.value, piece.colour) == (seen.value, seen.colour)
 
     def refutes(self, view: View, piece: Die) -> bool:
-        others = (die for die in view.lying.showing(Die) if (die.confidence, -die.id) > (piece.confidence, -piece.id))
-        if any(self.is_same(die, piece) and not self.has_moved(die, piece) for die in others):
+        near = (die for die in view.lying.showing(Die) if self.is_same(die, piece))
+        twins = (die for die in near if name_of(die) == name_of(piece) or not self.has_moved(die, piece))
+        if any(_outranks(twin, piece) for twin in twins):
             return True
         return self._is_print(view, piece.at) or not self._is_plausible(view, piece)

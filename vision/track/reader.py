@@ -56,6 +56,11 @@ class Reader(Generic[Kind]):
     sees_still_hands = True  # the outliner tells them from the table around such pieces
     is_surveying = False
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether it has work for the next frame, even if nothing moves."""
+        return self.is_surveying
+
     def survey(self, view: View) -> Sequence[Kind]:
         """Carries on with a first look at the whole picture, which presumes nothing of the pieces' size."""
         return ()
@@ -63,6 +68,10 @@ class Reader(Generic[Kind]):
     def search(self, view: View, zone: Zone) -> Sequence[Kind]:
         """What lies in a zone. Pieces that show already may be left out."""
         raise NotImplementedError
+
+    def catch_up(self, view: View) -> Sequence[Kind]:
+        """What slow searches have found by now. It is asked in every frame."""
+        return ()
 
     def reread(self, view: View, piece: Kind) -> Kind | None:
         """What lies just where that piece did."""

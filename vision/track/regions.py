@@ -120,6 +120,13 @@ class Regions:
             cv2.copyTo(image, dots, kept)
 
     @property
+    def drawn(self) -> Array:
+        """The squares with any edge in them. No piece lies where there is none."""
+        steps = cv2.dilate(self._now[1], np.ones((DOTS, DOTS), np.uint8))[DOTS // 2 :: DOTS, DOTS // 2 :: DOTS]
+        drawn: Array = steps.max(2) > SLACK * EDGE / 2
+        return drawn
+
+    @property
     def unread(self) -> Array:
         unread: Array = self.unlike | self._owed
         return unread

@@ -21,6 +21,7 @@ CARD = 40  # squares. A patch of this size goes before smaller ones that have wa
 CROWDED = 300  # squares that stir: more than one arm
 MOST_SQUARES, RIM = 600, 100  # read in one frame; a zone's rim counts as so many
 SWEEP_S, SWEEP = 0.7, (3, 6)  # one part of so many is read this often, whether it has changed or not
+STRIPS = 4  # frames over which the table is first read
 BUSY_S, LONGEST_SWEEP_S = 1.2, 3  # the sweep leaves the time after a movement to that, but not for ever
 
 
@@ -48,6 +49,7 @@ class Zone:
     squares: Array  # those of the whole grid that it is read for
     is_still: bool = True
     is_swept: bool = False  # it is read in turn, in case something was overlooked
+    is_first: bool = False  # nothing is known of it yet
 
     def holds(self, at: complex, margin: float = 0) -> bool:
         low, high = at - self.low, self.high - at
@@ -76,8 +78,12 @@ class Schedule:
         self._swept_at = t
         self._forced_at = -math.inf
         self._busy_at = -math.inf
-        self._has_begun = False
+        self._strips = np.array_split(np.arange(regions.grid[1]), STRIPS)
         self._parts = cycle(np.ndindex(SWEEP))
+
+    @property
+    def is_crowded(self) -> bool:
+        return bool(np.count_nonzero(self._regions.stirring) > CROWDED)
 
     def is_idle(self, t: float) -> bool:
         return not self._regions.unread.any() and not self._is_time_to_sweep(t)
@@ -86,12 +92,12 @@ class Schedule:
         """`hands` are the squares that were last read as a hand, and in which no piece is about to be let go."""
         regions = self._regions
         zones = list[Zone]()
-        if not self._has_begun:
-            self._has_begun = True
-            return [self._zone(np.ones(regions.grid, bool))]
+        if self._strips:
+            strip = np.zeros(regions.grid, bool)
+            strip[:, self._strips.pop()] = True
+            return [replace(self._zone(strip), is_first=True)]
         restless = grown(regions.stirring)
-        is_crowded = np.count_nonzero(regions.stirring) > CROWDED
-        if (unread := regions.unread).any() and not (is_crowded and t - self._read_at < self._pace.crowded):
+        if (unread := regions.unread).any() and not (self.is_crowded and t - self._read_at < self._pace.crowded):
             restless |= self._arms(unread, t)
             # What is merely owed has not changed, and must not hold up what has.
             changed = unread & grown(regions.unlike)

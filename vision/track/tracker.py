@@ -27,6 +27,7 @@ from vision.track.tiles import Tiles
 from vision.track.tracks import Tracks
 
 FRAME_S = 0.055  # frames that come sooner are skipped, so that a quick camera costs no more than a usual one
+CROWDED_FRAME_S = 0.09  # likewise while several arms are moving, when a frame costs most and shows least
 MOST_TURN = 0.15  # in radians, or of zoom. A camera that is moved by more has been set up anew
 COPING = 0.85  # so much of the table and of its pieces must be readable, for no trouble to be told
 LAGGING_S, SLOW_S = 0.15, 2  # between two frames; and for how long the machine then counts as slow
@@ -77,7 +78,7 @@ class Tracker:
         if task != self._task or abs(self._scene.motion.turn - 1) > MOST_TURN:
             self._task = task
             self._start(picture, t)
-        elif 0 <= t - self._looked_at < FRAME_S or self._is_quiet(frame, t):
+        elif 0 <= t - self._looked_at < self._frame_s or self._is_quiet(frame, t):
             return replace(self._scene, t=t)
         # A machine that has just failed to keep up is a slow one, even if the last frame was quick.
         self._lagged_at = t if t - self._looked_at > LAGGING_S else self._lagged_at
@@ -95,13 +96,17 @@ class Tracker:
         """Whether no piece is still coming to rest."""
         return all(track.state != "arriving" for track in self._tracks.all)
 
+    @property
+    def _frame_s(self) -> float:
+        return CROWDED_FRAME_S if self._schedule.is_crowded else FRAME_S
+
     def _is_quiet(self, frame: Array, t: float) -> bool:
         is_idle = (
             self._schedule.is_idle(t)
             and self._tracks.is_idle(t, self._conditions.blur)
             and self._recall() is self._memory
         )
-        is_idle &= not any(reader.is_surveying for reader in self._readers.values())
+        is_idle &= not any(reader.is_busy for reader in self._readers.values())
         return is_idle and self._camera.is_still and not self._glance.stirs(frame, t)
 
     def _view(self, picture: Pyramid, t: float) -> View:
@@ -130,8 +135,11 @@ class Tracker:
         for zone in self._schedule.zones(self._idle_hands(view), view.t):
             tracks.search(view, zone)
             regions.done(zone.squares, self._hands.squares, view.blur)
+        for reader in self._readers.values():
+            tracks.match(reader.catch_up(view), view)
         # On a machine that cannot keep up, moves go first.
-        if view.t - self._lagged_at > SLOW_S or self._schedule.is_calm(view.t):
+        has_time = view.t - self._lagged_at > SLOW_S or self._schedule.is_calm(view.t)
+        if has_time and view.t > regions.began:
             for reader in self._readers.values():
                 tracks.match(reader.survey(view), view)
         tracks.inspect(view)

@@ -158,7 +158,7 @@ class Tracks:
     def match(self, found: Sequence[Thing], view: View, are_proven: bool = False) -> None:
         """Each reading goes to the nearest track that it may be of, or starts one."""
         found = [self._weighed(seen, view) for seen in found]
-        pairs = [(track, seen) for seen in found for track in self.all if self._is_same(track.piece, seen)]
+        pairs = [(track, seen) for seen in found for track in self._near(seen) if self._is_same(track.piece, seen)]
         taken: set[int] = set()
         for track, seen in sorted(pairs, key=lambda pair: self._misfit(*pair)):
             if not taken & {id(track), id(seen)} and self._takes(track, seen, view, are_proven):
@@ -169,6 +169,10 @@ class Tracks:
             self.all.append(Track(seen, view))
             if are_proven:
                 self._rest(self.all[-1], view)
+
+    def _near(self, seen: Thing) -> list[Track]:
+        reach = 2 * abs(seen.sides[0])  # no piece that may be the same is twice as long
+        return [track for track in self.all if abs(track.piece.at - seen.at) < reach]
 
     def _is_same(self, piece: Thing, seen: Thing) -> bool:
         is_near = abs(piece.at - seen.at) < abs(piece.sides[0]) and type(piece) is type(seen)

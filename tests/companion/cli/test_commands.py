@@ -13,7 +13,8 @@ from tests.support.bombs import Players, faults
 from tests.support.kills import survives_kills
 from tests.support.server import COMMAND, Server
 from tests.support.throws import laid_out
-from vision import bench
+from vision.bench.cards import full_table
+from vision.bench.timing import MisreadError, check
 from vision.render.dice import plain_make
 from vision.render.film import FPS, Look, frames, save
 from vision.scene import Scene
@@ -48,8 +49,8 @@ def test_see_reads_a_folder_past_a_broken_photo_and_marks_copies(tmp_path):
 
 
 def test_the_bench_refuses_a_time_for_a_misread_table():
-    with pytest.raises(bench.MisreadError, match="missed"):
-        bench.check(Scene(0, (1920, 1080), ()), bench.full_table())
+    with pytest.raises(MisreadError, match="missed"):
+        check(Scene(0, (1920, 1080), ()), full_table())
 
 
 def test_watch_follows_a_clip_with_hands_from_across_the_table(tmp_path):

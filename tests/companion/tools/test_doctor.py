@@ -19,7 +19,7 @@ from companion.tools.doctor.checks import Sight, examine
 from companion.tools.doctor.findings import in_words
 from hardware import health, pins
 from hardware.devices import Devices
-from vision.bench import full_table
+from vision.bench.cards import full_table
 from vision.pixels import scaled
 from vision.render.film import Look, frames
 from vision.scene import Scene

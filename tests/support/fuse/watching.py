@@ -17,6 +17,7 @@ from vision.read.corrections import NOTHING
 from vision.track.tracker import Tracker
 
 FPS = 30
+LEAD_S = 5  # for which the cards have lain there, as they do once they are dealt
 OUTLINE = [complex(x, y) for x in (-46, -23, 0, 23, 46) for y in (-30, 0, 30)]
 
 
@@ -98,6 +99,8 @@ def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None
         tracker or Tracker(lambda: NOTHING, lambda: referee.request.sought),
         0,
     )
+    for t in range(-LEAD_S * fps, 0):
+        tracker.look(camera.frame(0), t / fps)
     while not watched.ship.outcome and now < (until or game.over + 6):
         t = int(now * FPS + 1e-6) / FPS
         frame = camera.frame(t)
@@ -128,4 +131,4 @@ def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None
 def settled(deck, frame):
     """The scene once a still table has been searched all over."""
     tracker = Tracker(sought=lambda: deck)
-    return [tracker.look(frame, look / 10) for look in range(8)][-1]
+    return [tracker.look(frame, look / 10) for look in range(30)][-1]

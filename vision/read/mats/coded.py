@@ -9,12 +9,14 @@ import numpy as np
 
 from vision.pixels import Pyramid
 from vision.read.mats.mat import Known, Mat, Pose
+from vision.read.steps import Steps
 from vision.render.fuse import CODE, CODE_PLACES, CODES
 from vision.scene import Array
 
 SMALLEST, LARGEST = 13, 70  # a code's side in the frame
 TURNS = 0, -0.02, 0.02, -0.04, 0.04
 LEAST_FIT = 0.1
+PIXEL_WORK = 2e-5
 _CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) * CODE / 2 - 0.5 - 0.5j
 
 
@@ -56,10 +58,13 @@ def _poses(picture: Pyramid, mat: Mat, codes: list[tuple[Array, Array]], scale: 
 class Coded:
     """`mat` gives the one with a code, if the deck has it."""
 
+    is_slow = False
+
     def __init__(self, mat: Callable[[int], Mat | None]) -> None:
         self._mat = mat
 
-    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> list[Pose]:
+    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> Steps[list[Pose]]:
+        yield PIXEL_WORK * part.image[..., 0].size
         grey = cv2.cvtColor(part.image, cv2.COLOR_BGR2GRAY)
         outlines, ids, _ = _detector(max(grey.shape)).detectMarkers(grey)
         codes: dict[Mat, list[tuple[Array, Array]]] = {}

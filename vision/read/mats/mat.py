@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from vision.pixels import Pyramid, resized
+from vision.read.steps import Steps
 from vision.scene import Array, Piece
 
 LENGTH = 96  # pixels along a mat, as it is compared: about one to the millimetre
@@ -187,12 +188,17 @@ class Known:
 
 
 class Deck(Protocol):
-    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> list[Pose]:
+    is_slow: bool  # so that it is worth telling hands from mats first
+
+    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> Steps[list[Pose]]:
         """The mats in a part of the picture, which begins at `origin`."""
 
 
 class NoMats:
     """For a table with nothing but dice."""
 
-    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> list[Pose]:
+    is_slow = False
+
+    def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> Steps[list[Pose]]:
+        yield 0
         return []

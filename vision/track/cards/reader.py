@@ -13,8 +13,9 @@ from vision.read.indices import BEYOND_DOUBT, distinct, guess_indices, read_indi
 from vision.read.outlines import DICE_ACROSS, find_outlines
 from vision.read.photos import OUTLINER_WIDTHS, largest_zoom, zooms_from
 from vision.scene import SURE, Die, Piece
+from vision.track.cards.prints import PrintSearch
 from vision.track.cards.search import CLOSE, IN_PLACE, Search, has_mark, is_a_card
-from vision.track.cards.size import Size, knows_the_deck
+from vision.track.cards.size import RESIZED, Size, knows_the_deck
 from vision.track.reader import Reader, View
 from vision.track.schedule import Zone
 from vision.track.survey import Survey, likeliest
@@ -22,7 +23,6 @@ from vision.track.survey import Survey, likeliest
 MOST_BLUR = 0.13  # in steps from rank to suit
 SURVEYED, MOST_GUESSES = 600_000, 80  # pixels in each frame, and indices that are read at the end
 SEEK_S, SEEK_SQUARES = 0.4, 12  # while their size is not known, cards are sought this often after so large a change
-RESIZED = 1.2  # by so much the cards must differ from what was presumed, for the table to be read again
 SIZES = 1.7  # by which cards on one table may differ
 # In card widths:
 USUAL_STEP = 0.15
@@ -67,12 +67,23 @@ def _is_seen_twice(card: Piece, later: Piece) -> bool:
     return len(later.guesses) == 1 and _nearest_marks(card, later) < SAME_INDEX
 
 
+def _apart(view: View, cards: Sequence[Piece]) -> list[Piece]:
+    """Nameless outlines show around a card that peeps out from under another."""
+    named = [card for card in view.lying.present(Piece) if card.card]
+    return [c for c in cards if c.card or all(abs(c.at - other.at) > SAME_OUTLINE * c.width for other in named)]
+
+
 class Cards(Reader[Piece]):
     def __init__(self) -> None:
         self._size = Size()
-        self._search = Search(self._size)
+        self._prints = PrintSearch(self._size)
+        self._search = Search(self._size, self._prints)
         self._survey: Survey | None = None
         self._shown = cycle(zip(OUTLINER_WIDTHS, CLOSE, strict=True))
+
+    @property
+    def is_busy(self) -> bool:
+        return self.is_surveying or bool(self._prints.backlog)
 
     def survey(self, view: View) -> Sequence[Piece]:
         if not knows_the_deck(view):
@@ -98,10 +109,14 @@ class Cards(Reader[Piece]):
             large = size.seek(view)
             if not 1 / RESIZED < size.width / presumed < RESIZED:
                 view.regions.owe()
-        # Nameless outlines show around a card that peeps out from under another.
-        named = [card for card in view.lying.present(Piece) if card.card]
-        cards = [c for c in cards if c.card or all(abs(c.at - other.at) > SAME_OUTLINE * c.width for other in named)]
-        return large + [card for card in cards if not any(self.is_same(other, card) for other in large)]
+        if view.memory.prints and not size.is_known and size.sought_at == view.t:
+            self._prints.measure(view, zone, view.memory.prints)
+        return large + [card for card in _apart(view, cards) if not any(self.is_same(other, card) for other in large)]
+
+    def catch_up(self, view: View) -> Sequence[Piece]:
+        if self._prints.backlog:
+            self._size.note(view)
+        return _apart(view, self._prints.found(view))
 
     def _may_be_larger(self, view: View, zone: Zone, found: list[Piece]) -> bool:
         """Whether something has come that is no hand, and no card of the size presumed."""
@@ -115,7 +130,7 @@ class Cards(Reader[Piece]):
         if piece.guesses:
             return self._reread_indices(view, piece)
         if piece.card and view.memory.prints:
-            return view.memory.prints.again(view.picture, piece)
+            return self._prints.again(view, view.memory.prints, piece)
         reach = piece.length * (1 + 1j)
         part, origin = view.picture.part(piece.at - reach, piece.at + reach)
         # In another size each time, since a pattern passes for a card in few of them.

@@ -13,8 +13,9 @@ from vision.read.outlines import Outlines, find_outlines
 from vision.read.piles import chance_of, middle_of
 from vision.read.printed import Prints
 from vision.scene import SURE, Array, Piece
+from vision.track.cards.prints import PrintSearch
 from vision.track.cards.size import Size, knows_the_deck
-from vision.track.hands import CELLS, SHOWN, in_cells
+from vision.track.hands import CELLS, SHOWN, in_cells, in_squares
 from vision.track.reader import View
 from vision.track.schedule import Zone
 
@@ -61,8 +62,9 @@ def _cardboard(view: View, found: Outlines, origin: complex) -> Array:
 
 
 class Search:
-    def __init__(self, size: Size) -> None:
+    def __init__(self, size: Size, prints: PrintSearch) -> None:
         self._size = size
+        self._prints = prints
         self.is_close = False
 
     def _area(self, view: View, cells: Array) -> float:
@@ -84,14 +86,11 @@ class Search:
         # A known card explains all of its own outline. In a line, that outline is the top card's.
         explained = [piece for piece in outlines if any(_is_outline_of(piece, card) for card in known)]
         fresh = [piece for piece in outlines if piece not in explained]
-        may_be_card = _cardboard(view, found, origin) > 0.05 if self._size.is_known or zone.squares.all() else new
+        may_be_card = _cardboard(view, found, origin) > 0.05 if self._size.is_known or zone.is_first else new
         unexplained = new & ((may_be_card & ~_on(view, explained, 0.3)) | _on(view, fresh))
         indices = self._indices(view, fresh, unexplained) if knows_the_deck(view) else []
         cards = self._size.assemble(indices, fresh)
-        if not view.memory.prints:
-            return cards
-        printed = self._printed(view, zone, view.memory.prints, cards, new)
-        return printed + [c for c in cards if all(abs(c.at - other.at) > c.length / 2 for other in printed)]
+        return self._printed(view, zone, view.memory.prints, cards, new) if view.memory.prints else cards
 
     def _known(self, view: View, zone: Zone) -> list[Piece]:
         """The cards nearby that need no search. The sweep tries backs too, since a court card can pass for one."""
@@ -108,7 +107,8 @@ class Search:
     def _outline(self, view: View, zone: Zone) -> tuple[Outlines, complex]:
         part, origin = zone.part(view.picture, 1.5 * self._size.width)
         found = find_outlines(part, self._size.width, CLOSE[0] if self.is_close else SHOWN)
-        if not self.is_close and zone.is_still and self._is_puzzling(view, zone, found, origin):
+        may_be_a_print = view.memory.prints and not zone.is_swept
+        if zone.is_still and not (self.is_close or may_be_a_print) and self._is_puzzling(view, zone, found, origin):
             closer = find_outlines(part, self._size.width, CLOSE[0])
             if len(closer.pieces) > len(found.pieces):  # this deck needs the closer look from now on
                 self.is_close = True
@@ -150,10 +150,16 @@ class Search:
         return [shown / self._size.width for shown in FINDER_WIDTHS]
 
     def _printed(self, view: View, zone: Zone, prints: Prints, cards: list[Piece], new: Array) -> list[Piece]:
-        """The search is slow. It is needless where known cards, or those with an index, explain the change."""
-        named = [card for card in (*view.lying.unchanged(Piece, view.t), *cards) if card.confidence >= SURE]
-        hints = [card for card in cards if card.confidence < SURE]
-        unexplained = new & ~grown(view.hands.all, 2) & ~_on(view, named, 0.5 if prints.beside_indices else 0.2)
-        if self._area(view, unexplained) < PRINT or not zone.is_still:
-            return prints.at(view.picture, hints)
-        return prints.find(view.picture, self._size.width, hints, zone.part(view.picture, 0.7 * self._size.width))
+        """Returns the cards that need not wait for it. Keypoints are needless where cards explain the change."""
+        sure = [card for card in cards if card.confidence >= SURE]
+        named = [card for card in view.lying.unchanged(Piece, view.t) if card.confidence >= SURE] + sure
+        changed = new & ~grown(view.hands.all, 2) & ~_on(view, named, 0.5 if prints.beside_indices else 0.2)
+        corner = view.regions.corner
+
+        def unexplained(found: list[Piece]) -> Array | None:
+            rest = changed & ~_on(view, found, 0.3)
+            is_worth_it = zone.is_still and self._area(view, rest) >= PRINT and corner == view.regions.corner
+            return in_squares(rest) if is_worth_it else None
+
+        self._prints.search(view, zone, prints, [card for card in cards if card not in sure], named, unexplained)
+        return sure

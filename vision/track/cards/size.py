@@ -18,6 +18,7 @@ from vision.track.reader import View
 USUAL_ACROSS, LEAST_USUAL_WIDTH = 16, 100  # cards in the picture's long side, and pixels: until one has been seen
 WIDE_SIDE = 480  # the picture's long side, when it is searched for large cards
 LEAST_WIDTH = 45  # pixels. A nameless outline that is narrower is likelier a die
+RESIZED = 1.2  # by so much the cards must differ from what was presumed, for the table to be read again
 LEAST_STEP = 5  # pixels. Specks of a pattern can read as cards that would be far too small to read
 
 
@@ -26,7 +27,7 @@ def knows_the_deck(view: View) -> bool:
     return not view.memory.prints or view.memory.prints.beside_indices
 
 
-def _whole(view: View) -> tuple[Pyramid, complex]:
+def whole(view: View) -> tuple[Pyramid, complex]:
     return view.picture.part(*view.regions.box(np.ones(view.regions.grid, bool)))
 
 
@@ -58,21 +59,20 @@ class Size:
         sure = [card for card in cards if card.confidence >= SURE]
         proven = [card for card in sure if len(card.marks) > 1] or ([] if self.is_known else sure)
         self.width = median(card.width for card in proven) if proven else self.width
-        whole, origin = _whole(view)
-        outlines = [outline.shifted(origin) for outline in find_outlines(whole, self.width).pieces]
+        picture, origin = whole(view)
+        outlines = [outline.shifted(origin) for outline in find_outlines(picture, self.width).pieces]
         return [card for card in self.assemble(indices, outlines) if card.card]
 
     def seek(self, view: View) -> list[Piece]:
         """In a small copy of the whole picture. Returns the cards that were large enough to read in it."""
         self.sought_at = view.t
         side = max(view.picture.image.shape)
-        whole, origin = _whole(view)
-        if view.memory.prints and not knows_the_deck(view):
-            self.width = view.memory.prints.measure(whole, self.width) or self.width
+        picture, origin = whole(view)
+        if not knows_the_deck(view):
             return []
-        indices = find_indices(whole, zooms_from(whole.image, min(1, WIDE_SIDE / side)), view.memory)
+        indices = find_indices(picture, zooms_from(picture.image, min(1, WIDE_SIDE / side)), view.memory)
         cards = self.cards_of(view, [index.shifted(origin) for index in indices])
         if all(card.confidence < SURE for card in cards):
-            width = measure_cards(whole, usual_edge(view.lying.showing(Die)), WIDE_SIDE)
+            width = measure_cards(picture, usual_edge(view.lying.showing(Die)), WIDE_SIDE)
             self.width = width if width and LEAST_WIDTH < width < LARGEST_BACK * side else self.width
         return cards

@@ -20,6 +20,7 @@ class Laid:
     def __init__(self, pose: Pose, picture: Pyramid) -> None:
         height, width = picture.image.shape[:2]
         self.pose = pose
+        self._piece = pose.piece
         self.compared_at = self.searched_at = -np.inf
         self.parallax = parallax = Parallax((width, height), pose.edge)
         self.unlike = self._marked = np.ones(pose.mat.size[::-1], bool)
@@ -36,8 +37,16 @@ class Laid:
         return self.fit > IN_PLACE and self.gone_at is None
 
     @property
+    def is_settled(self) -> bool:
+        """It need not be searched for."""
+        return self.is_open and self.is_identified
+
+    @property
     def piece(self) -> Piece:
-        return replace(self.pose.piece, taken=self.taken if self.is_open else None)
+        taken = self.taken if self.is_open else None
+        if self._piece.taken != taken:
+            self._piece = replace(self._piece, taken=taken)
+        return self._piece
 
     def compare(self, picture: Pyramid, t: float) -> None:
         seen = self.pose.seen(picture)

@@ -21,6 +21,7 @@ from vision.track.schedule import QUICK, Zone
 FOUND_FIT, BETTER = 0.4, 0.02
 BLEMISH_S, BLEMISHED_FIT = 2.5, 0.6  # what lies still on a mat for so long is glare or a crumb, and no hand
 TRACE = 0.12  # the fit that an empty place may have
+COVERED_S = 0.25  # between two comparisons of a covered mat, while nothing stirs on it
 MISSING_S = 20
 FORGOTTEN_S = 5  # for the place of a mat that has gone
 BACK_FIT, BACK_S = 0.6, 0.5  # for one that has gone to be back, if in so long no search has found another there
@@ -41,8 +42,9 @@ class Mats(Reader[Piece]):
         self._shown: dict[Mat, float] = {}  # when each last lay open
 
     def _compare(self, view: View, laid: Laid) -> bool:
-        """With this frame, unless it lies open and untouched. Returns whether it was."""
-        if laid.compared_at != view.t and (not laid.is_open or self._still_for(view, laid) == 0):
+        """With this frame, unless it is untouched, and lies open or has just been compared. Returns whether it was."""
+        since = view.t - laid.compared_at
+        if since and (self._still_for(view, laid) < since or (not laid.is_open and since > COVERED_S)):
             laid.compare(view.picture, view.t)
         return laid.compared_at == view.t
 
@@ -61,46 +63,60 @@ class Mats(Reader[Piece]):
         shares = (laid.share_unlike(laid.pose.on_mat(at)) for laid in near)
         return any(share is not None and share < 0.3 for share in shares)
 
+    def _searcher(self, view: View) -> Search:
+        self._search = self._search or Search(view.regions, self._deck, self._known)
+        return self._search
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._search and self._search.is_busy)
+
     def search(self, view: View, zone: Zone) -> Sequence[Piece]:
-        """Mats are searched for at their own pace, and `inspect` reports them. The sweep serves them too."""
-        if zone.is_swept and self._search:
-            self._search.owe(zone.squares)
+        """`inspect` reports what is found."""
+        self._searcher(view).share(view, zone)
         return ()
+
+    def _known(self, view: View) -> Known:
+        open_ = [laid.pose for laid in self._mats.values() if laid.is_settled]
+        lately = (mat for mat, t in self._shown.items() if view.t - t < MISSING_S)
+        return Known(self._scale, [mat for mat in lately if all(pose.mat is not mat for pose in open_)], open_)
 
     def _find(self, view: View) -> None:
         """The mats that have come to rest somewhere new."""
-        self._search = search = self._search or Search(view.regions)
-        open_ = [laid.pose for laid in self._mats.values() if laid.is_open and laid.is_identified]
-        lately = (mat for mat, t in self._shown.items() if view.t - t < MISSING_S)
-        missing = [mat for mat in lately if all(pose.mat is not mat for pose in open_)]
+        search = self._searcher(view)
         for laid in self._mats.values():
-            if laid.pose not in open_ and self._may_have_been_replaced(view, laid):
+            if not laid.is_settled and self._may_have_been_replaced(view, laid):
                 search.owe(view.regions.under(laid.pose.piece.at, laid.pose.piece.sides))
                 laid.searched_at = view.t
-        for zone in search.zones(view.t, [pose.piece for pose in open_], view.lying.showing(Die)):
-            part = zone.part(view.picture, 3 * view.regions.square)
-            for pose in self._deck.find(view.picture, *part, Known(self._scale, missing, open_)):
+        open_ = [laid.pose.piece for laid in self._mats.values() if laid.is_settled]
+        for pose in search.found(view, open_, view.lying.showing(Die)):
+            if self._is_news(view, pose):
                 self._lay(view, pose)
-        self.is_surveying = search.is_waiting
 
     def _may_have_been_replaced(self, view: View, laid: Laid) -> bool:
         """By a card that differs from it in a numeral alone, so that no square has changed."""
         return laid.fit > IN_PLACE and STILL_S <= self._still_for(view, laid) < view.t - laid.searched_at
 
+    def _is_news(self, view: View, pose: Pose) -> bool:
+        """Not if that mat is known to show, unless it is half covered and fits better here."""
+        if not (old := self._mats.get(pose.mat.name)):
+            return True
+        self._compare(view, old)
+        old.is_identified |= old.shows and old.pose.piece.holds(pose.piece.at)
+        if not (old.shows and old.is_identified):
+            return True
+        return not old.is_open and pose.mat.fit(pose.seen(view.picture)) >= old.fit + BETTER
+
     def _lay(self, view: View, pose: Pose) -> None:
+        """If it fits better than the mats that it would replace, and than itself wherever it still shows."""
         name = pose.mat.name
-        picture = view.picture
-        for other in self._mats.values():
+        near = self._near(pose.piece.at, 0.5)
+        for other in near:
             self._compare(view, other)
+        laid = Laid(pose.aligned(view.picture), view.picture)
+        laid.compare(view.picture, view.t)
+        below = [other for other in near if not other.shows] + self._near(pose.piece.at, 0.2)
         old = self._mats.get(name)
-        if old and old.shows and old.pose.piece.holds(pose.piece.at):
-            old.is_identified = True
-        is_known = old and old.shows and old.is_identified
-        if old and is_known and (old.is_open or pose.mat.fit(pose.seen(picture)) < old.fit + BETTER):
-            return
-        laid = Laid(pose.aligned(picture), picture)
-        laid.compare(picture, view.t)
-        below = [other for other in self._near(pose.piece.at, 0.5) if not other.shows] + self._near(pose.piece.at, 0.2)
         rivals = [old, *below] if old and old.shows else [other for other in below if other is not old]
         if laid.fit >= max([FOUND_FIT, *(other.fit + BETTER for other in rivals)]):
             self._mats = {n: other for n, other in self._mats.items() if other not in below} | {name: laid}

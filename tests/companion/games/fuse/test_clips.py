@@ -1,7 +1,5 @@
 """A few seconds of film, through the real recogniser. Whole games are in `make accept`."""
 
-from types import SimpleNamespace
-
 import cv2
 import numpy as np
 import pytest
@@ -11,6 +9,7 @@ from companion.games.fuse.rules import moves as m
 from tests.support.fuse.acting import FUSES, Game
 from tests.support.fuse.filming import Camera
 from tests.support.fuse.watching import settled, watch
+from vision.read.mats.mat import NoMats
 from vision.track.tracker import Tracker
 
 
@@ -108,7 +107,7 @@ def test_a_printed_numeral_that_was_taken_for_a_die_is_dropped_once_its_card_is_
     monkeypatch.setattr("vision.read.dice.WARINESS", -4)  # or it is not taken for one
     game = Game(7001, 1, until=0)
     frame = Camera(game, 7001).frame(0)
-    deck, late = prints.coded(game.bombs), SimpleNamespace(find=lambda *_: [])
+    deck, late = prints.coded(game.bombs), NoMats()
     tracker = Tracker(sought=lambda: late)
     *_, before = (tracker.look(frame, look / 10) for look in range(8))
     late.find = deck.find

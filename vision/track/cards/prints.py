@@ -1,0 +1,81 @@
+"""Searches zones for cards that are known by their pictures. That is slow, so the answers come some frames later."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from vision.read.printed import COMPARISON, RIVALS, Prints
+from vision.read.steps import Steps
+from vision.scene import Array, Piece
+from vision.track.backlog import Backlog
+from vision.track.cards.size import RESIZED, Size, whole
+from vision.track.looks import Look
+from vision.track.reader import View
+from vision.track.schedule import Zone
+
+NETS = 8  # their work on a zone
+
+Sightings = list[tuple[Piece, Look]]
+
+
+class PrintSearch:
+    def __init__(self, size: Size) -> None:
+        self._size = size
+        self.backlog = Backlog[tuple[Piece, Look]]()
+        self._is_measuring = False
+
+    def search(
+        self,
+        view: View,
+        zone: Zone,
+        prints: Prints,
+        hints: list[Piece],
+        known: list[Piece],
+        unexplained: Callable[[list[Piece]], Array | None],
+    ) -> None:
+        """`hints` are what the nets made of the zone. They stand, unless a stored card lies there.
+
+        `unexplained` gives the squares that some cards leave to be searched by keypoints, if any.
+        """
+
+        def steps() -> Steps[Sightings]:
+            cards = yield from prints.at(view.picture, hints)
+            if (squares := unexplained(cards)) is not None:
+                width = self._size.width
+                part = Zone(*view.regions.box(squares), squares).part(view.picture, 0.5 * width)
+                ends = [hint for hint in hints if all(abs(hint.at - card.at) > width / 4 for card in cards)]
+                cards += yield from prints.find(view.picture, width, ends, part, known + cards)
+            cards += [hint for hint in hints if all(abs(hint.at - card.at) > hint.length / 2 for card in cards)]
+            return [(card, Look(card, view.picture)) for card in cards]
+
+        self.backlog.spend(NETS)
+        self.backlog.add(steps(), zone, view.t)
+
+    def measure(self, view: View, zone: Zone, prints: Prints) -> None:
+        """Unless the searches before it find a card of the size presumed."""
+
+        def steps() -> Steps[Sightings]:
+            size = self._size
+            if not size.is_known and (width := (yield from prints.measure(whole(view)[0], size.width))):
+                if not 1 / RESIZED < width / size.width < RESIZED:
+                    view.regions.owe()
+                size.width = width
+            self._is_measuring = False
+            return []
+
+        if not self._is_measuring and not zone.is_swept:
+            self._is_measuring = True
+            self.backlog.add(steps(), replace(zone, is_first=True), view.t)
+
+    def again(self, view: View, prints: Prints, card: Piece) -> Piece | None:
+        self.backlog.spend(RIVALS * COMPARISON)
+        return prints.again(view.picture, card)
+
+    def found(self, view: View) -> Sequence[Piece]:
+        """Those that still lie as they did when their search began."""
+        cards = []
+        for card, look in self.backlog.advance(view.t):
+            if look.shows(view.picture):
+                cards.append(card)
+            else:
+                view.regions.owe(view.regions.under(card.at, card.sides))
+        return cards
