@@ -128,7 +128,9 @@ def running(
         parts.enter_context(every(5, malloc.give_back_what_is_free))
         if simulated:  # cards that nobody is looking at must not referee a game played by touch
             drawn = recorder.filming(simulated.frames) if recorder and not source else simulated.frames
-            parts.enter_context(Feed(drawn, service.see_simulated, lambda: simulated.in_use))
+            parts.enter_context(
+                Feed(drawn, service.see_simulated, lambda: simulated.in_use, request=lambda: service.request)
+            )
         if source:
             filmed = recorder.filming(source) if recorder else source
             feed = Feed(filmed, service.see, request=lambda: service.request, memory_for=taught.memory_for)

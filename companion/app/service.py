@@ -30,6 +30,7 @@ from vision.camera.simulated import SimulatedTable
 from vision.scene import Array, Scene
 from vision.track.feed import Feed
 from vision.track.request import Request
+from vision.track.tile_preview import TilePreview
 
 STALLED_S = 6  # without a scene, the camera counts as lost
 
@@ -69,6 +70,7 @@ class Service:
         self._shown: object = None
         self._laid_out = 0, 0  # the game and round that the simulated table shows
         self._panel = Panel()
+        self._tile_preview = TilePreview(lambda: taught.memory)
         self.queue = Queue(self._publish)
         self.teacher = Teacher(taught, self._open_view)
         self.history = History(table, self.queue)
@@ -122,7 +124,8 @@ class Service:
         dealt = match.id, match.game.camera.round(match.state)
         if dealt != self._laid_out:
             self._laid_out = dealt
-            self.simulated.lay_out(match.game.camera.lay_out(match.state, SystemRandom()))
+            camera = match.game.camera
+            self.simulated.lay_out(camera.lay_out(match.state, SystemRandom()), camera.pictures(match.setup))
 
     def _view(self, phone: str | None, as_kiosk: bool = False) -> View:
         extras = {"simulated": self.simulated is not None, "recording": self._recording}
@@ -154,9 +157,13 @@ class Service:
             referee.fault(scene is None)
         referee.see(scene)
 
-    def see_simulated(self, scene: Scene | None, _: Request) -> None:
+    def see_simulated(self, scene: Scene | None, answered: Request) -> None:
+        def work() -> None:
+            if not scene or answered == self._table.referee.request:
+                self._table.referee.see(scene)
+
         if self.simulated:
-            self._unasked(lambda: self._table.referee.see(scene))
+            self._unasked(work)
 
     def press(self, press: Press) -> None:
         if not self.hardware_test.press(press):
@@ -214,7 +221,10 @@ class Service:
             return self._published.version
 
     def camera(self) -> View | None:
-        return self.queue.ask(lambda: views.camera_view(self._table))
+        is_idle = self.queue.ask(lambda: not self._table.referee.match)
+        sight = self.sight() if is_idle else None
+        tiles = self._tile_preview.scene(sight.frame, sight.scene) if sight else None
+        return self.queue.ask(lambda: views.camera_view(self._table, tiles))
 
     def _has_secrets(self) -> bool:
         return self.queue.ask(lambda: bool(self._table.referee.keepers()))

@@ -1,6 +1,7 @@
 """How a game follows the table: what the camera looks for, and what its scenes call for."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 from typing import Generic
@@ -8,7 +9,7 @@ from typing import Generic
 from companion.core.records import Record, View
 from companion.core.rules import Move, Setup, State
 from vision.render.layout import Card
-from vision.scene import Piece, Scene
+from vision.scene import Array, Piece, Scene
 from vision.track.request import Request
 
 
@@ -80,8 +81,12 @@ class Camera(ABC, Generic[Setup, State, Move]):
         return None
 
     def lay_out(self, state: State, rng: Random, /) -> list[Card]:
-        """Cards for the simulated table."""
+        """Pieces for the simulated table."""
         return []
+
+    def pictures(self, setup: Setup, /) -> Callable[[str], Array | None]:
+        """Of those that only this game can draw, by their names."""
+        return lambda _: None
 
     def round(self, state: State, /) -> int:
         """The simulated table is laid afresh when this changes."""

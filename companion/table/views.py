@@ -11,6 +11,7 @@ from companion.table.seating import Seating
 from companion.table.seats import Evening
 from companion.table.table import Table
 from hardware.panel import TUNES
+from vision.scene import Scene
 
 
 def camera_status(referee: Referee, expected: bool) -> str:
@@ -124,13 +125,17 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False, a
     }
 
 
-def camera_view(table: Table) -> View | None:
-    """While a secret lives, the only cards named are those that the game says lie in a public place."""
-    if not (scene := table.referee.scene):
+def camera_view(table: Table, tiles: Scene | None = None) -> View | None:
+    """While a secret lives, the only cards named are those that the game says lie in a public place.
+
+    `tiles` is what the camera sees between games, if that is a table of tiles.
+    """
+    tiles = None if table.referee.match else tiles
+    if not (scene := tiles or table.referee.scene):
         return None
     layout = _layout(table.referee) or {}
     secret = bool(table.referee.keepers())
-    of_tiles = table.referee.request.is_for_tiles
+    of_tiles = bool(tiles) or table.referee.request.is_for_tiles
 
     def xy(place: complex) -> tuple[int, int]:
         framed = scene.motion(place)

@@ -14,15 +14,17 @@ from vision.read.mats.coded import Coded
 from vision.read.mats.mat import Mat
 from vision.read.mats.pictured import Pictured
 from vision.read.printed import Prints
-from vision.render import art, explosiv, fuse, pieces, tiles
+from vision.render import art, explosiv, fuse, tiles
 from vision.render.film import FAR, NEAR, Film
 from vision.render.layout import Card
+from vision.render.pieces import Pieces
 from vision.render.table import Deck
 from vision.scene import COLOURS, RANKS, SUITS, TILES, TOKENS
 from vision.track.request import DICE, PLAYING_CARDS, WIRE_TILES, Sought
 
 FIRST_MOVE, MOVE_S = 5, 2.5
 FUSE_CARDS = 60
+PIECES = Pieces(millimetre=2)
 FACES = [f"{colour} {value}" for colour, value in product(COLOURS[:5], range(1, 7))]
 
 
@@ -41,11 +43,11 @@ def _rows(names: Sequence[str], across: int, pitch: complex) -> list[Card]:
 
 
 def _dice() -> Kind:
-    return Kind(_rows(FACES[::2], 8, 110 + 130j), cache(lambda face: pieces.die(face[:-2], int(face[-1]))), DICE)
+    return Kind(_rows(FACES[::2], 8, 110 + 130j), cache(PIECES.die), DICE)
 
 
 def _tiles() -> Kind:
-    return Kind(_rows(TILES + TOKENS, 14, 40 + 260j), cache(lambda name: tiles.named(pieces.TILES, name)), WIRE_TILES)
+    return Kind(_rows(TILES + TOKENS, 14, 40 + 260j), cache(lambda name: tiles.named(PIECES.design, name)), WIRE_TILES)
 
 
 def _explosiv(is_taught: bool) -> Kind:
@@ -74,7 +76,7 @@ def _fuse(is_taught: bool) -> Kind:
     numbers = range(1, FUSE_CARDS + 1)
     mats = {mat.name: mat for mat in map(_bomb, numbers)}
     sought = Pictured(list(mats.values())) if is_taught else Coded(lambda n: _bomb(n) if n in numbers else None)
-    deck = cache(lambda name: pieces.fuse_card(mats[name].picture))
+    deck = cache(lambda name: PIECES.fuse_card(mats[name].picture))
     return Kind(_rows(list(mats)[::4], 5, 300 + 190j), deck, sought)
 
 
@@ -108,7 +110,7 @@ def five_players(watch: Stopwatch) -> float:
     film = Film([*kind.cards, *dice])
     for n, (die, card) in enumerate(zip(dice, kind.cards, strict=False)):
         space = _bomb(int(card.name.split()[1])).spaces[0] * fuse.SIZE.real - fuse.SIZE / 2
-        film.carry(FIRST_MOVE + n, NEAR, replace(die, at=card.at + 2 * space, degrees=0))
+        film.carry(FIRST_MOVE + n, NEAR, replace(die, at=card.at + PIECES.millimetre * space, degrees=0))
     for n, side in enumerate((FAR, NEAR, FAR, NEAR)):
         film.wave(
             FIRST_MOVE,

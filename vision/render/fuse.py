@@ -195,3 +195,11 @@ def fuse_card(code: int, sign: str, detail: float) -> Array:
     card.shape(SIZE / 2, _regular(48), 17, _pale(INKS[sign]) if sign in INKS else PAPER, 0.5)
     card.sign(SIZE / 2, sign, 25)
     return card.image
+
+
+def back(detail: float) -> Array:
+    page = Image.new("RGB", (round(SIZE.real * detail), round(SIZE.imag * detail)), INK)
+    margin = 4 * detail
+    frame = margin, margin, page.width - margin, page.height - margin
+    ImageDraw.Draw(page).rounded_rectangle(frame, margin, outline=EMBER, width=round(detail))
+    return np.ascontiguousarray(np.array(page)[..., ::-1])

@@ -18,6 +18,6 @@ def own_deck(name: str) -> Array:
 
 def draw_cards(table: Array, cards: Iterable[Card], deck: Deck = own_deck, lift: float = 2) -> None:
     for card in cards:
-        picture = deck(card.name if card.face_up else BACK)
+        picture = deck(card.name if card.face_up else card.back)
         where = placing(centre_of(picture), (card.at.real, card.at.imag), card.degrees, CARD_WIDTH / art.WIDTH)
         lay(table, picture, where, lift)

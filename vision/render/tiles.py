@@ -128,7 +128,7 @@ def token(design: Design, value: str, face: Colour | None = None) -> Array:
 
 
 def named(design: Design, name: str, number: int = 7) -> Array:
-    """A piece as the camera names it. A red or yellow tile has a number besides."""
+    """A piece as the camera names it, or as it is printed. A red or yellow tile has a number besides."""
     kind, value = name.split()
     wire = {"yellow": f"{number}.1", "red": f"{number}.5"}.get(value, value)
     return tile(design, wire) if kind == "tile" else token(design, value)

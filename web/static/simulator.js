@@ -1,15 +1,15 @@
-// The simulated table: cards to drag, turn and turn over. The server draws them again for the recogniser.
+// The simulated table: pieces to drag, turn and turn over. The server draws them again for the recogniser.
 
-const BACK = "BACK";
 const STEPS = { ArrowLeft: [-30, 0], ArrowRight: [30, 0], ArrowUp: [0, -30], ArrowDown: [0, 30] };
+const RISE = 14; // of each die on a stack, so that those below it show
 const felt = document.getElementById("felt");
 const cards = new Map();
 let table, grip, keyTimer;
 let changes = 0;
 
-function place({ element, x, y, degrees }) {
+function place({ element, x, y, degrees, storey }) {
   element.style.left = `${(100 * x) / table.size[0]}%`;
-  element.style.top = `${(100 * y) / table.size[1]}%`;
+  element.style.top = `${(100 * (y - RISE * Math.max(0, storey - 1))) / table.size[1]}%`;
   element.style.rotate = `${degrees}deg`;
 }
 
@@ -20,10 +20,13 @@ function show(view) {
   }
   view.cards.forEach((card, height) => {
     const element = cards.get(card.id)?.element ?? felt.appendChild(document.createElement("img"));
-    Object.assign(element, { draggable: false, tabIndex: 0, alt: card.name === BACK ? felt.dataset.back : card.name });
-    if (element.dataset.name !== card.name) element.src = `/simulator/art/${card.name}.png`;
+    const alt = card.face_up || card.is_standing ? card.name : felt.dataset[card.name === "bag" ? "bag" : "back"];
+    Object.assign(element, { draggable: false, tabIndex: 0, alt });
+    element.classList.toggle("standing", card.is_standing);
+    element.classList.toggle("cut-out", card.width < view.card_width || card.name === "bag");
+    if (element.dataset.name !== card.name) element.src = `/simulator/art/${card.name}.png?deal=${view.deal}`;
     Object.assign(element.dataset, { id: card.id, name: card.name });
-    Object.assign(element.style, { width: `${(100 * view.card_width) / view.size[0]}%`, zIndex: height });
+    Object.assign(element.style, { width: `${(100 * card.width) / view.size[0]}%`, zIndex: height });
     cards.set(card.id, { ...card, element });
     place(cards.get(card.id));
   });
@@ -35,9 +38,9 @@ async function exchange(options) {
   if (view && !grip && !keyTimer && asked === changes) show(view);
 }
 
-function drop({ id, x, y, degrees, name }, turnOver = false) {
+function drop({ id, x, y, degrees, face_up }, turnOver = false) {
   changes++;
-  const body = JSON.stringify({ card: id, x, y, degrees, face_up: (name !== BACK) !== turnOver });
+  const body = JSON.stringify({ card: id, x, y, degrees, face_up: face_up !== turnOver });
   exchange({ method: "POST", headers: { "Content-Type": "application/json" }, body });
 }
 
@@ -49,14 +52,14 @@ function slide(card, x, y) {
 }
 
 const cardAt = ({ target }) => cards.get(Number(target.dataset.id));
+const under = (card) => [...cards.values()].filter((other) => Math.hypot(other.x - card.x, other.y - card.y) < 5);
+const isOnAPile = (card) => card.name === "bag" || (under(card).length > 1 && under(card).every((c) => !c.face_up));
 const crosswise = (card) => drop({ ...card, degrees: Math.abs(card.degrees) > 45 ? 0 : 90 });
 
 felt.addEventListener("pointerdown", (event) => {
   const card = cardAt(event);
   if (!card || event.button) return;
-  const under = [...cards.values()].filter((other) => Math.hypot(other.x - card.x, other.y - card.y) < 5);
-  const fromPile = under.length > 1 && under.every(({ name }) => name === BACK);
-  grip = { card, fromPile, x: card.x, y: card.y, pointerX: event.clientX, pointerY: event.clientY };
+  grip = { card, fromPile: isOnAPile(card), x: card.x, y: card.y, pointerX: event.clientX, pointerY: event.clientY };
   event.target.setPointerCapture(event.pointerId);
 });
 felt.addEventListener("pointermove", ({ clientX, clientY }) => {

@@ -1,4 +1,4 @@
-"""The rules of State Busters: a state and a move in, events or a refusal out."""
+"""The rules of Bomb Busters: a state and a move in, events or a refusal out."""
 
 from companion.games.bomb_busters.rules import dealt, reported, turns
 from companion.games.bomb_busters.rules import equipment as e

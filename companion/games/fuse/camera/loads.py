@@ -49,13 +49,11 @@ def _patterns(bomb: Bomb) -> list[Load]:
     return [load for load in product((None, UNSEEN), repeat=len(bomb.spaces)) if bomb.stands(load)]
 
 
-def foot(bomb: Bomb, piece: Piece, space: int) -> complex:
-    under = bomb.under[space]
-    return (
-        sum(foot(bomb, piece, below) for below in under) / len(under)
-        if under
-        else piece.marks[bomb.ground.index(space)]
-    )
+def foot(bomb: Bomb, marks: Sequence[complex], space: int) -> complex:
+    """`marks` are where dice touch the card."""
+    if under := bomb.under[space]:
+        return sum(foot(bomb, marks, below) for below in under) / len(under)
+    return marks[bomb.ground.index(space)]
 
 
 @dataclass
@@ -77,7 +75,7 @@ class Evidence:
         self._lay = {
             space: replace(die, at=die.at + self.piece.at) for space, die in self.lay.items() if self.load[space]
         }
-        self._feet = [foot(self.bomb, self.piece, space) for space in range(len(self.load))]
+        self._feet = [foot(self.bomb, self.piece.marks, space) for space in range(len(self.load))]
         self._ideal = [at + self.parallax.shift(at, self.bomb.storey(space)) for space, at in enumerate(self._feet)]
         self._owed = [sign for signs in self.state.owes.get(self.state.owner(self.card), ()) for sign in signs]
 

@@ -1,6 +1,6 @@
 """The cards as pictures, for the printer and for the camera."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 from companion.games.fuse.files.box import Entered
@@ -41,7 +41,9 @@ def bomb_card(number: int, card: Card, detail: float) -> tuple[Array, list[compl
     return art.bomb_card(number, card.points, card.bomb.shape, lines, detail)
 
 
-def coded(bombs: Mapping[int, Card]) -> Coded:
+def printed(bombs: Mapping[int, Card]) -> Callable[[int], Mat | None]:
+    """The project's own cards, by their codes."""
+
     @cache  # each is drawn when it is first seen
     def mat(code: int) -> Mat | None:
         if sign := FUSE_CODES.get(code):
@@ -51,15 +53,26 @@ def coded(bombs: Mapping[int, Card]) -> Coded:
         picture, feet = bomb_card(code, bombs[code], FOR_THE_CAMERA)
         return Mat(bomb_name(code), picture, tuple(foot / art.SIZE.real for foot in feet), storeys(bombs[code]))
 
-    return Coded(mat)
+    return mat
 
 
-def pictured(cards: Iterable[Entered], bombs: Mapping[int, Card]) -> Deck:
+def codes(bombs: Mapping[int, Card]) -> dict[str, int]:
+    return {bomb_name(number): number for number in bombs} | {fuse_name(s): code for code, s in FUSE_CODES.items()}
+
+
+def coded(bombs: Mapping[int, Card]) -> Coded:
+    return Coded(printed(bombs))
+
+
+def of_the_box(cards: Iterable[Entered], bombs: Mapping[int, Card]) -> list[Mat]:
     """A card that was entered anew since the game began is left out."""
     agreed = {bomb_name(number): card for number, card in bombs.items()}
-    mats = [
+    return [
         Mat(entered.name, entered.picture, entered.spaces, storeys(entered.card) if entered.card else 1)
         for entered in cards
         if entered.card == agreed.get(entered.name)
     ]
-    return Pictured(mats) if mats else NoMats()
+
+
+def pictured(cards: Iterable[Entered], bombs: Mapping[int, Card]) -> Deck:
+    return Pictured(mats) if (mats := of_the_box(cards, bombs)) else NoMats()

@@ -75,7 +75,7 @@ class Sightings:
         bomb = evidence.bomb
         for space, die in reading.tops.items():
             if space not in watch.lay and not bomb.under[space]:
-                self._parallax.learn(foot(bomb, piece, space), die.at, 1)
+                self._parallax.learn(foot(bomb, piece.marks, space), die.at, 1)
             watch.lay[space] = replace(die, at=die.at - piece.at)
         watch.lay = {space: die for space, die in watch.lay.items() if reading.load[space]}
 
