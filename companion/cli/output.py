@@ -55,6 +55,7 @@ def photo(path: Path, reading: Reading) -> View:
         "file": str(path),
         "size": reading.size,
         "cards": cards,
+        "unread": sum(not card.card for card in reading.cards),
         "backs": len(reading.piles),
         "dice": dice(reading.dice),
     }
@@ -74,6 +75,7 @@ def belief(scene: Scene) -> View:
     lying = sorted((*scene.dice, *scene.hidden_dice), key=lambda die: die.id)
     return {
         "cards": [{"id": card.id, "card": card.card, "confidence": card.confidence} for card in pieces if card.card],
+        "unread": sum(piece.face_up and not piece.card for piece in pieces),
         "backs": len(one_of_each_pile([piece for piece in pieces if not piece.face_up])),
         "dice": [{"id": d.id, "value": d.value, "colour": d.colour, "confidence": d.confidence} for d in lying],
     }
@@ -88,7 +90,7 @@ def dice_in_words(read: list[View]) -> str:
 
 
 def pieces_in_words(line: View) -> str:
-    cards = " ".join(card["card"] + _doubt(card) for card in line["cards"]) or "no cards"
+    cards = " ".join([*(card["card"] + _doubt(card) for card in line["cards"]), *"?" * line["unread"]]) or "no cards"
     return f"{cards}; {line['backs']} face down; {dice_in_words(line['dice'])}"
 
 

@@ -1,6 +1,6 @@
 """Act, wait or ask: a sure card that shows counts at once, and any other is given time before people are troubled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from companion.core.camera import Notice, Proposal, Question
@@ -40,3 +40,24 @@ class Sighted:
     def ask(self, question: Question) -> Iterator[Question]:
         if self.age > ASK_S:
             yield question
+
+
+class Unread:
+    """A card that cannot be read has no name to be known by, so it is asked about until the game has moved on."""
+
+    def __init__(self) -> None:
+        self._first: dict[tuple[int, float], object] = {}  # by its track and landing: how the game stood then
+        self._settled: set[tuple[int, float]] = set()
+
+    def look(self, lying: Iterable[Sighted], stand: object) -> None:
+        """`stand` changes with any answer."""
+        keys = {_key(s) for s in lying if s.card == UNREAD}
+        self._first = {key: self._first.get(key, stand) for key in keys}
+        self._settled |= {key for key, first in self._first.items() if first != stand}
+
+    def is_open(self, s: Sighted) -> bool:
+        return _key(s) in self._first and _key(s) not in self._settled and s.piece.arrived
+
+
+def _key(s: Sighted) -> tuple[int, float]:
+    return s.piece.id, s.piece.landed

@@ -10,6 +10,7 @@ from companion.follow.camera_advice import piece_width
 from companion.games.registry import GAMES
 from companion.storage.taught import Taught
 from errors import RefusalError, require
+from vision.read.photos import USUAL_ACROSS
 from vision.scene import Array, Piece, Scene
 from vision.teach.examples import PLAY
 from vision.teach.lessons import (
@@ -53,8 +54,8 @@ class Teacher:
             shown = prints_shown if box.kind == "prints" else tiles_shown
             request = Request(lessons=tuple(box.lessons) if box.kind == "prints" else ())
             return scene, shown(frame, box.lessons[lesson], self._taught.memory_for(request))
-        width = piece_width(scene)
-        return scene, cards_shown(frame, lesson, width, self._taught.memory) if width else []
+        width = piece_width(scene) or max(frame.shape) / USUAL_ACROSS
+        return scene, cards_shown(frame, lesson, width, self._taught.memory)
 
     def view(self, lesson: str) -> View | None:
         if not (course := self._course_of.get(lesson)):
@@ -80,9 +81,8 @@ class Teacher:
         scene, shown = self._shown(lesson)
         if rule := self._hindrance(lesson, scene, shown):
             raise RefusalError(rule)
-        box = self._boxes.get(self._course_of[lesson])
         named = ((str(piece.name), glimpse) for piece in shown for glimpse in piece.glimpses)
-        self._taught.learn(lesson, named, are_prints=box is not None and box.kind == "prints")
+        self._taught.learn(lesson, named, are_prints=shown[0].is_print)
         self._last = lesson, _layout(scene)
 
     def _forget(self, course: str) -> None:

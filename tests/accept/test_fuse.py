@@ -1,4 +1,4 @@
-"""Ten-minute films of FUSE, refereed as a machine eight times slower would referee them."""
+"""Ten-minute films of FUSE in a rough room, refereed as a machine eight times slower would referee them."""
 
 import os
 from functools import cache
@@ -17,9 +17,10 @@ from tests.accept.given import unmet
 from tests.accept.test_unseen import unseen_fonts
 from tests.support.fuse import retail
 from tests.support.fuse.acting import Game, lasting
-from tests.support.fuse.filming import Camera
+from tests.support.fuse.filming import STUDIO, Camera
 from tests.support.fuse.traces import Tracer
 from tests.support.fuse.watching import watch
+from vision.render.room import Room
 from vision.training import makes
 
 pytestmark = pytest.mark.accept
@@ -38,15 +39,15 @@ FILMS = [
 NUMBERS = range(len(FILMS) + 1)
 
 
-def camera_on(game, seed, style):
+def camera_on(game, seed, style, room=STUDIO):
     rng = np.random.default_rng(seed)
     mark = makes.any_mark(rng, style, unseen_fonts())
-    return Camera(game, seed, makes={colour: makes.any_make(rng, colour, mark) for colour in COLOURS})
+    return Camera(game, seed, makes={colour: makes.any_make(rng, colour, mark) for colour in COLOURS}, room=room)
 
 
 def filmed(seed, players, style, seconds):
-    game = lasting(seconds, seed, players, slips=2)
-    return game, camera_on(game, seed, style)
+    game = lasting(seconds, seed, players, slips=2, rests=True)
+    return game, camera_on(game, seed, style, Room.mixed(seed))
 
 
 def marked(game, camera, **deck):
@@ -73,8 +74,8 @@ def whole_game(number):
     with TemporaryDirectory() as folder:
         frames = []
         retail.enter(Editor(Box(Path(folder)), lambda: (frames.pop(), None)), frames.append)
-        game = lasting(400, FIRST_SEED, 3, feet=retail.feet)
-        camera = Camera(game, FIRST_SEED, "segments", picture=retail.picture)
+        game = lasting(400, FIRST_SEED, 3, feet=retail.feet, rests=True)
+        camera = Camera(game, FIRST_SEED, "segments", picture=retail.picture, room=Room.mixed(FIRST_SEED + number))
         return marked(game, camera, deck="box", fuse=GAMES["fuse"].load(Path(folder))), camera
 
 

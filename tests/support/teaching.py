@@ -20,6 +20,11 @@ def dutch_deck(name):
     return own_deck(name) if name == BACK else art.face(name, art.Style(letters={"J": "B", "Q": "V", "K": "H"})).image
 
 
+@cache
+def casino_deck(name):
+    return own_deck(name) if name == BACK else art.split_face(name)
+
+
 def photo(cards, look):
     return next(frames(Film(cards, end=1), look))
 
@@ -34,7 +39,9 @@ def suit_laid_out(suit, deck, degrees=0, ranks=RANKS):
 def teach_deck(taught, deck, suits=SUITS):
     for suit in suits:
         shown = cards_shown(suit_laid_out(suit, deck, 180), suit, CARD_WIDTH, taught.memory)
-        taught.learn(suit, ((card.name, glimpse) for card in shown if card.name for glimpse in card.glimpses))
+        taught.learn(
+            suit, ((card.name, glimpse) for card in shown if card.name for glimpse in card.glimpses), shown[0].is_print
+        )
 
 
 def tried(deck, seeds, memory=NOTHING, cards=CARDS[:-1]):

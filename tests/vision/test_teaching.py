@@ -8,17 +8,19 @@ from companion.storage.taught import MOST_FROM_PLAY, Taught
 from companion.tools.data_check import check
 from errors import InputError
 from tests.support.places import FIXTURES
-from tests.support.teaching import dutch_deck, suit_laid_out, teach_deck, tried
+from tests.support.teaching import casino_deck, dutch_deck, photo, suit_laid_out, teach_deck, tried
 from tests.support.throws import laid_out
 from vision.read.corrections import NOTHING
 from vision.read.photos import read_photo
 from vision.render import marks, pips
 from vision.render.dice import Make, plain_make
-from vision.render.layout import CARD_WIDTH
+from vision.render.film import NEAR, Film, Look, frames
+from vision.render.layout import CARD_WIDTH, Card
 from vision.render.table import own_deck
 from vision.scene import RANKS, SUITS, SURE
 from vision.teach.examples import PLAY
 from vision.teach.lessons import cards_shown, dice_shown
+from vision.track.tracker import Tracker
 
 COURTS = [rank + suit for rank in "JQK" for suit in SUITS]
 
@@ -122,3 +124,18 @@ def test_a_file_that_cannot_be_used_is_named_and_kept(tmp_path, damage, cause):
     with pytest.raises(InputError, match=f"taught.sqlite is .*{cause}"):
         check(tmp_path)
     assert path.read_bytes() == before
+
+
+def test_a_deck_without_indices_is_taught_by_its_pictures_and_then_followed_beside_an_ordinary_card():
+    taught = Taught()
+    teach_deck(taught, casino_deck, SUITS[:3])
+    assert taught.memory.prints is None
+    teach_deck(taught, casino_deck, SUITS[3:])
+    names = ["3C", "3D", "8H", "6S", "10D", "QH", "KC"]
+    film = Film([Card(name, complex(300 + 200 * n, 400), 40 * n) for n, name in enumerate(names)])
+    film.carry(5, NEAR, Card("8H", 900 + 750j, 10))
+    look = Look(4, lambda name: own_deck(name) if name == "KC" else casino_deck(name), "wood")
+    tracker = Tracker(lambda: taught.memory)
+    *_, last = (tracker.look(frame, t) for t, frame in zip(film.times(), frames(film, look), strict=True))
+    for cards in last.pieces, read_photo(photo(film.cards, look), taught.memory).cards:
+        assert sorted(card.card for card in cards if card.confidence >= SURE) == sorted(names)

@@ -1,6 +1,6 @@
 """Reads the cards and dice in a single photograph."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from vision.pixels import Pyramid
@@ -10,10 +10,13 @@ from vision.read.dice import find_dice, usual_edge
 from vision.read.indices import find_indices
 from vision.read.outlines import find_outlines, measure_cards
 from vision.read.piles import find_piles
+from vision.read.printed import Prints
+from vision.read.steps import at_once
 from vision.read.tiles import guess_tiles, read_tiles
 from vision.scene import SURE, Array, Die, Piece
 
 SMALLEST_SIDE = 48
+USUAL_ACROSS = 16  # cards in the picture's long side
 OUTLINER_WIDTHS = 30, 24, 38
 DIE_EDGES = 0.12, 0.6  # in card widths: 8 to 38 mm
 LARGEST_BACK = 0.25  # of the picture. With no face to give the scale, what is wider is taken for a mat
@@ -54,8 +57,25 @@ def read_tiles_photo(image: Array, memory: Memory = NOTHING) -> Reading:
 
 
 def read_photo(image: Array, memory: Memory = NOTHING) -> Reading:
-    """Nothing is known about the pieces' size, so every zoom is searched."""
     picture = Pyramid(image)
+    reading = _by_the_nets(picture, memory)
+    return _with_prints(reading, picture, memory.prints) if memory.prints else reading
+
+
+def _with_prints(reading: Reading, picture: Pyramid, prints: Prints) -> Reading:
+    about = median(card.width for card in reading.cards) if reading.cards else max(reading.size) / USUAL_ACROSS
+    unread = [card for card in reading.cards if card.confidence < SURE]
+    found = at_once(prints.find(picture, at_once(prints.measure(picture, about)) or about, unread))
+
+    def others(pieces: list[Piece]) -> list[Piece]:
+        return [piece for piece in pieces if not any(card.holds(piece.at) for card in found)]
+
+    return replace(reading, cards=found + others(reading.cards), piles=others(reading.piles))
+
+
+def _by_the_nets(picture: Pyramid, memory: Memory) -> Reading:
+    """Nothing is known about the pieces' size, so every zoom is searched."""
+    image = picture.image
     largest = largest_zoom(image)
     size = image.shape[1], image.shape[0]
     indices = find_indices(picture, zooms_from(image, largest), memory)

@@ -176,6 +176,20 @@ def face(card: str, style: Style | None = None) -> Print:
     return Print(cut_out(image), np.array(indices))
 
 
+def split_face(card: str, style: Style | None = None, size: float = 0.3) -> Array:
+    """As casinos print them: a large rank in one corner and the suit in the next, with no index."""
+    style = style or Style()
+    rank, suit = ("*", "H") if card == "JOKER" else (card[:-1], card[-1])
+    image = blank(WIDTH, round(WIDTH * style.length), style.paper)
+    side = size * WIDTH
+    inset = WIDTH * style.margin[0] + side / 2
+    for _ in range(2):
+        stamp(image, style.glyph(rank), (inset, inset + side / 6), (side, 1.3 * side), style.inks[suit])
+        stamp(image, style.pip(suit), (WIDTH - inset, inset + side / 6), (side, 1.25 * side), style.inks[suit])
+        image = cv2.rotate(image, cv2.ROTATE_180)
+    return cut_out(image)
+
+
 def back(colour: Colour = (50, 40, 165)) -> Print:
     style = Style()
     height = round(WIDTH * style.length)

@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.read.corrections import TRAITS, Example, Memory
 from vision.read.printed import Prints
-from vision.scene import CARDS, JOKER, Array
+from vision.scene import CARDS, JOKER, SUITS, Array
 from vision.track.request import Request
 
 PLAY = "play "  # begins the name of a lesson that a correction gave
@@ -53,12 +53,16 @@ def memories(learnt: Sequence[Learnt]) -> Callable[[Request], Memory]:
     examples = [Example(e.trait, e.name, e.picture, e.lesson.startswith(PLAY)) for e in learnt if not e.is_print]
     memory = Memory.of(examples)
 
+    def prints_of(lessons: Sequence[str], optional: Sequence[str] = (), beside_indices: bool = False) -> Prints | None:
+        own = [example for example in learnt if example.is_print and example.lesson in (*lessons, *optional)]
+        # A box counts once it is all taught. Shown red cards alone, it would take a blue 6 for the red one.
+        if not own or set(lessons) - {example.lesson for example in own}:
+            return None
+        return Prints([(example.name, example.picture) for example in own], beside_indices)
+
     @cache  # the tracker reads the whole table again whenever it is given another memory
     def with_prints(lessons: tuple[str, ...], prints: Prints | None) -> Memory:
-        own = [example for example in learnt if example.lesson in lessons]
-        # A box counts once it is all taught. Shown red cards alone, it would take a blue 6 for the red one.
-        if own and set(lessons) == {example.lesson for example in own}:
-            prints = Prints([(example.name, example.picture) for example in own])
+        prints = prints_of(lessons) or prints or prints_of(SUITS, [JOKER], beside_indices=True)
         return replace(memory, prints=prints) if prints else memory
 
     return lambda request: with_prints(request.lessons, request.prints)

@@ -30,6 +30,7 @@ class Shown:
     name: str | None  # None while the pieces do not lie as the lesson asks
     glimpses: list[Array]
     known: bool  # it is read as that already, without doubt
+    is_print: bool = False  # its glimpse is its whole picture
 
 
 def _in_reading_order(cards: list[Piece], down: complex) -> list[list[Piece]]:
@@ -67,6 +68,15 @@ def _corners(card: Piece, indices: list[Index]) -> list[Index]:
     return [inside[i] for i in first_of_each(places, np.full(len(inside), card.width / 2))]
 
 
+def _without_indices(frame: Array, lesson: str, memory: Memory) -> list[Shown]:
+    """Such a deck is known by its whole pictures."""
+    if lesson != JOKER:
+        return prints_shown(frame, [rank + lesson for rank in RANKS], memory)
+    picture = Pyramid(frame)
+    jokers = find_rectangles(picture)
+    return _pictured(picture, jokers, [JOKER] * len(jokers), memory) if len(jokers) <= MOST_PIECES[JOKER] else []
+
+
 def cards_shown(frame: Array, lesson: str, card_width: float, memory: Memory) -> list[Shown]:
     picture = Pyramid(frame)
     outlines = find_outlines(picture, card_width).pieces
@@ -80,6 +90,8 @@ def cards_shown(frame: Array, lesson: str, card_width: float, memory: Memory) ->
         index.placed(*guess[:2]) for index, guess in zip(read_indices(picture, guesses, memory), guesses, strict=True)
     ]
     corners = {card: _corners(card, indices) for card in cards}
+    if 2 * sum(map(bool, corners.values())) <= len(cards) and (pictured := _without_indices(frame, lesson, memory)):
+        return pictured
     pieces = {card: assemble(corners[card], [card]) for card in cards}
     read = {
         card: found[0].card if len(found) == 1 and found[0].confidence >= SURE else None
@@ -121,19 +133,23 @@ def tiles_shown(frame: Array, names: Sequence[str], memory: Memory) -> list[Show
     ]
 
 
-def prints_shown(frame: Array, names: Sequence[str], memory: Memory) -> list[Shown]:
-    picture = Pyramid(frame)
-    cards = find_rectangles(picture)  # the outliner knows playing cards only
-    if not (ordered := _from_the_longer_row(cards, len(names))):
-        return [Shown(card.corners, None, [], False) for card in cards]
-    aspect = median(card.length / card.width for card in cards)
+def _pictured(picture: Pyramid, cards: list[Piece], names: Sequence[str], memory: Memory) -> list[Shown]:
+    aspect = median(card.length / card.width for card in cards) if cards else 0
     found = at_once(memory.prints.at(picture, cards)) if memory.prints else []
     shown = []
-    for name, card in zip(names, ordered, strict=True):
+    for name, card in zip(names, cards, strict=True):
         known = any(p.card == name and p.confidence >= SURE and abs(p.at - card.at) < card.width / 2 for p in found)
         glimpse = cut(picture, card, PRINT_WIDTH, round(PRINT_WIDTH * aspect))
-        shown.append(Shown(card.corners, name, [glimpse], known))
+        shown.append(Shown(card.corners, name, [glimpse], known, is_print=True))
     return shown
+
+
+def prints_shown(frame: Array, names: Sequence[str], memory: Memory) -> list[Shown]:
+    picture = Pyramid(frame)
+    cards = find_rectangles(picture)  # it measures them more exactly than the outliner does
+    if ordered := _from_the_longer_row(cards, len(names)):
+        return _pictured(picture, ordered, names, memory)
+    return [Shown(card.corners, None, [], False, is_print=True) for card in cards]
 
 
 def dice_shown(frame: Array, lesson: str, memory: Memory) -> list[Shown]:

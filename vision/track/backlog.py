@@ -14,13 +14,19 @@ LATE_S = 1  # then a change matters more than a quick frame
 @dataclass(eq=False)
 class _Search(Generic[Found]):
     steps: Steps[list[Found]]
-    budget: float
+    zone: Zone
     began: float
+    is_urgent: bool
     next_work: float = 0
+
+    def budget(self, t: float) -> float:
+        if self.zone.is_swept:
+            return SWEEP
+        return FIRST if self.zone.is_first or t - self.began > LATE_S else CHANGE
 
 
 class Backlog(Generic[Found]):
-    """Changes go first, in their order. The sweep gets the time that is left."""
+    """Urgent searches go first, and then the others in their order. The sweep gets the time that is left."""
 
     def __init__(self) -> None:
         self._searches: list[_Search[Found]] = []
@@ -29,11 +35,12 @@ class Backlog(Generic[Found]):
     def __bool__(self) -> bool:
         return bool(self._searches)
 
-    def add(self, steps: Steps[list[Found]], zone: Zone, t: float) -> None:
-        if zone.is_swept and self._searches:
+    def add(self, steps: Steps[list[Found]], zone: Zone, t: float, is_urgent: bool = False) -> None:
+        """`t` is when the zone was due."""
+        if zone.is_swept and any(search.zone is not zone for search in self._searches):
             return
-        self._searches.append(_Search(steps, FIRST if zone.is_first else SWEEP if zone.is_swept else CHANGE, t))
-        self._searches.sort(key=lambda search: search.budget == SWEEP)
+        self._searches.append(_Search(steps, zone, t, is_urgent))
+        self._searches.sort(key=lambda search: (search.zone.is_swept, not search.is_urgent))
 
     def spend(self, work: float) -> None:
         """On something else in this frame."""
@@ -41,10 +48,10 @@ class Backlog(Generic[Found]):
 
     def advance(self, t: float) -> list[Found]:
         found: list[Found] = []
+        budget = max((search.budget(t) for search in self._searches), default=0)
         while self._searches:
             search = self._searches[0]
-            is_late = search.budget == CHANGE and t - search.began > LATE_S
-            if self._spent and self._spent + search.next_work > (FIRST if is_late else search.budget):
+            if self._spent and self._spent + search.next_work > budget:
                 break
             self._spent += search.next_work
             try:

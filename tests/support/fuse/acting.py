@@ -2,8 +2,9 @@
 
 import cmath
 import math
+from bisect import bisect_left
 from dataclasses import dataclass, field
-from itertools import pairwise
+from operator import itemgetter
 from random import Random
 
 from companion.games.fuse.bots import team
@@ -45,7 +46,8 @@ class Die:
 
 def along(path, t):
     """Where a path of (time, value) is, easing from stop to stop."""
-    (t0, a), (t1, b) = next((leg for leg in pairwise(path) if t <= leg[1][0]), (path[-1],) * 2)
+    stop = max(1, bisect_left(path, t, key=itemgetter(0)))
+    (t0, a), (t1, b) = path[stop - 1 : stop + 1] if stop < len(path) else (path[-1],) * 2
     share = min(1, max(0, (t - t0) / (t1 - t0))) if t1 > t0 else 1
     return a + (b - a) * share * share * (3 - 2 * share)
 
@@ -87,6 +89,20 @@ class Hand:
         return along(self.path, t)
 
 
+def resting_hand(rng, player, way, places, until):
+    """One that never leaves the table. It fidgets, and every so often moves on to another of the `places`."""
+    path, t = [], -10
+    while t < until:
+        at, leaves = places(t), t + rng.uniform(6, 25)
+        while t < leaves:
+            path.append((t, at + complex(rng.gauss(0, 1.5), rng.gauss(0, 1.5))))
+            t += rng.uniform(0.4, 3)
+            path.append((t, path[-1][1]))
+            t += rng.uniform(0.2, 0.5)
+        t += 0.4
+    return Hand(player, path, way * cmath.rect(1, rng.uniform(-0.4, 0.4)))
+
+
 @dataclass
 class Planted:
     card: int
@@ -99,6 +115,7 @@ class Game:
     """`think` scales the pauses. `slips` scales the wrong dice and the falling stacks.
 
     After a defusal or a wrong die, nobody takes another die for `apart` seconds.
+    With `rests`, one hand of each player never leaves the table.
     """
 
     seed: int
@@ -108,6 +125,7 @@ class Game:
     slips: float = 1
     until: float = BEGIN + 605
     apart: float = 0
+    rests: bool = False
     bombs: dict = field(default_factory=lambda: load_deck(None))
     feet: object = lambda number, card: prints.bomb_card(number, card, 1)[1]
 
@@ -126,6 +144,22 @@ class Game:
         self._lay_out()
         while not self.ship.outcome and self.t < self.until:
             self._act(team.move(self.ship, self.chance, math.inf))
+        self.hands[:0] = map(self._resting, ids) if self.rests else ()
+
+    def _resting(self, player):
+        """Beside that player's cards or below them, and now and then with its fingers on one."""
+        rng, (seat, way) = Random(f"{self.seed} rest {player}"), self.seats[player]
+        reach = 58 * self.setup.cards_each
+
+        def place(t):
+            if rng.random() < 0.5:
+                return seat + way / 1j * complex(
+                    rng.choice([-1, 1]) * (reach + rng.uniform(35, 60)), rng.uniform(-40, 30)
+                )
+            clear = 60 if t < BEGIN or rng.random() < 0.7 else 30
+            return seat + way / 1j * complex(rng.uniform(-reach, reach), clear + rng.uniform(0, 25))
+
+        return resting_hand(rng, player, way, place, self.t + 20)
 
     def _play(self, move):
         events = decide.decide(self.ship, move)

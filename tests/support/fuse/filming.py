@@ -15,11 +15,13 @@ from vision.render import fuse as art
 from vision.render import hand, marks
 from vision.render.cloth import cloth, noise
 from vision.render.dice import Lamp, Thrown, draw_dice, plain_make
+from vision.render.room import Room
 from vision.render.stage import centre_of, lay, placing
 
 SIZE = 1920, 1080
 MIDDLE = complex(*SIZE) / 2
 DETAIL = 4
+STUDIO = Room()
 
 
 @dataclass
@@ -73,9 +75,9 @@ class Lens:
 class Camera:
     """`makes` gives each colour's make of dice, and `picture` a card's face by its name."""
 
-    def __init__(self, game, seed, style="pips", makes=None, picture=None):
+    def __init__(self, game, seed, style="pips", makes=None, picture=None, room=STUDIO):
         rng = np.random.default_rng(seed)
-        self.game, self.lens, self.seed = game, Lens(seed), seed
+        self.game, self.lens, self.seed, self.room = game, Lens(seed), seed, room
         mark = {"pips": marks.pips, "numerals": partial(marks.numeral, six="_"), "segments": marks.segments}[style]
         self.makes = makes or {colour: plain_make(colour, cache(mark)) for colour in COLOURS}
         towards = cmath.rect(rng.uniform(0.2, 0.7), rng.uniform(0, 7))
@@ -155,7 +157,7 @@ class Camera:
         if what != self._drawn[0]:
             self._drawn = what, self._draw(cards, dice, hands, t)
         self._count += 1
-        return cv2.add(self._drawn[1], self.grains[self._count % 3], dtype=cv2.CV_8U)
+        return cv2.add(self.room.show(self._drawn[1], t), self.grains[self._count % 3], dtype=cv2.CV_8U)
 
     def without_hands(self, t):
         return cv2.add(self._draw(*self.game.at(t)[:2], [], t), self.grains[0], dtype=cv2.CV_8U)

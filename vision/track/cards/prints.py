@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from vision.read.printed import COMPARISON, RIVALS, Prints
 from vision.read.steps import Steps
-from vision.scene import Array, Piece
+from vision.scene import SURE, Array, Piece
 from vision.track.backlog import Backlog
 from vision.track.cards.size import RESIZED, Size, whole
 from vision.track.looks import Look
@@ -15,6 +15,11 @@ from vision.track.schedule import Zone
 NETS = 8  # their work on a zone
 
 Sightings = list[tuple[Piece, Look]]
+Unexplained = Callable[[list[Piece]], Array]  # the squares that are worth a search by now, beside these cards
+
+
+def _apart(hints: list[Piece], cards: list[Piece], lengths: float) -> list[Piece]:
+    return [hint for hint in hints if all(abs(hint.at - card.at) > lengths * hint.length for card in cards)]
 
 
 class PrintSearch:
@@ -23,32 +28,30 @@ class PrintSearch:
         self.backlog = Backlog[tuple[Piece, Look]]()
         self._is_measuring = False
 
-    def search(
-        self,
-        view: View,
-        zone: Zone,
-        prints: Prints,
-        hints: list[Piece],
-        known: list[Piece],
-        unexplained: Callable[[list[Piece]], Array | None],
-    ) -> None:
-        """`hints` are what the nets made of the zone. They stand, unless a stored card lies there.
+    def search(self, view: View, zone: Zone, prints: Prints, hints: list[Piece], unexplained: Unexplained) -> None:
+        """`hints` are what the nets made of the zone. They stand, unless a stored card lies there."""
 
-        `unexplained` gives the squares that some cards leave to be searched by keypoints, if any.
-        """
-
-        def steps() -> Steps[Sightings]:
-            cards = yield from prints.at(view.picture, hints)
-            if (squares := unexplained(cards)) is not None:
-                width = self._size.width
-                part = Zone(*view.regions.box(squares), squares).part(view.picture, 0.5 * width)
-                ends = [hint for hint in hints if all(abs(hint.at - card.at) > width / 4 for card in cards)]
-                cards += yield from prints.find(view.picture, width, ends, part, known + cards)
-            cards += [hint for hint in hints if all(abs(hint.at - card.at) > hint.length / 2 for card in cards)]
+        def sightings(cards: list[Piece]) -> Sightings:
             return [(card, Look(card, view.picture)) for card in cards]
 
+        def at_the_hints() -> Steps[Sightings]:
+            cards = yield from prints.at(view.picture, hints)
+            if unexplained(cards).any():
+                self.backlog.add(by_keypoints(cards), zone, view.t)
+                return sightings(cards)
+            return sightings(cards + _apart(hints, cards, 0.5))
+
+        def by_keypoints(first: list[Piece]) -> Steps[Sightings]:
+            known = first + [card for card in view.lying.unchanged(Piece, view.t) if card.confidence >= SURE]
+            cards = []
+            if (squares := unexplained(first)).any():
+                width = self._size.width
+                part = Zone(*view.regions.box(squares), squares).part(view.picture, 0.5 * width)
+                cards = yield from prints.find(view.picture, width, _apart(hints, first, 0.2), part, known)
+            return sightings(cards + _apart(hints, first + cards, 0.5))
+
         self.backlog.spend(NETS)
-        self.backlog.add(steps(), zone, view.t)
+        self.backlog.add(at_the_hints(), zone, view.t, is_urgent=True)
 
     def measure(self, view: View, zone: Zone, prints: Prints) -> None:
         """Unless the searches before it find a card of the size presumed."""

@@ -152,14 +152,19 @@ class Search:
     def _printed(self, view: View, zone: Zone, prints: Prints, cards: list[Piece], new: Array) -> list[Piece]:
         """Returns the cards that need not wait for it. Keypoints are needless where cards explain the change."""
         sure = [card for card in cards if card.confidence >= SURE]
-        named = [card for card in view.lying.unchanged(Piece, view.t) if card.confidence >= SURE] + sure
-        changed = new & ~grown(view.hands.all, 2) & ~_on(view, named, 0.5 if prints.beside_indices else 0.2)
-        corner = view.regions.corner
+        changed = new & ~grown(view.hands.all, 2)
+        regions = view.regions
+        corner = regions.corner
 
-        def unexplained(found: list[Piece]) -> Array | None:
-            rest = changed & ~_on(view, found, 0.3)
-            is_worth_it = zone.is_still and self._area(view, rest) >= PRINT and corner == view.regions.corner
-            return in_squares(rest) if is_worth_it else None
+        def unexplained(found: list[Piece]) -> Array:
+            """It is asked in a later frame. What has stirred since will be read again."""
+            named = [card for card in view.lying.unchanged(Piece, view.t) if card.confidence >= SURE] + sure
+            rest = changed & ~_on(view, named, 0.5 if prints.beside_indices else 0.2) & ~_on(view, found, 0.3)
+            stirred = in_squares(rest) & (regions.stirred_at > view.t) & (not zone.is_first)
+            regions.owe(stirred)
+            rest &= in_cells(grown(regions.drawn) & ~stirred)
+            is_worth_it = zone.is_still and self._area(view, rest) >= PRINT and corner == regions.corner
+            return in_squares(rest) & is_worth_it
 
-        self._prints.search(view, zone, prints, [card for card in cards if card not in sure], named, unexplained)
+        self._prints.search(view, zone, prints, [card for card in cards if card not in sure], unexplained)
         return sure

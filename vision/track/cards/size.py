@@ -11,11 +11,11 @@ from vision.read.corners import Corner
 from vision.read.dice import usual_edge
 from vision.read.indices import Index, find_indices
 from vision.read.outlines import find_outlines, measure_cards
-from vision.read.photos import LARGEST_BACK, zooms_from
+from vision.read.photos import LARGEST_BACK, USUAL_ACROSS, zooms_from
 from vision.scene import SURE, Die, Piece
 from vision.track.reader import View
 
-USUAL_ACROSS, LEAST_USUAL_WIDTH = 16, 100  # cards in the picture's long side, and pixels: until one has been seen
+LEAST_USUAL_WIDTH = 100  # pixels, until a card has been seen
 WIDE_SIDE = 480  # the picture's long side, when it is searched for large cards
 LEAST_WIDTH = 45  # pixels. A nameless outline that is narrower is likelier a die
 RESIZED = 1.2  # by so much the cards must differ from what was presumed, for the table to be read again

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from math import inf
 
 from companion.core.camera import Finding, Notice, Proposal, Question
-from companion.follow.gate import ASK_S, MOMENT_S, NOTICE_S, UNREAD
+from companion.follow.gate import ASK_S, MOMENT_S, NOTICE_S, Unread
 from companion.games.defuse.camera.sightings import KINGS, SPARKS, Sighting, Sightings, is_king, is_tool
 from companion.games.defuse.rules import moves as m
 from companion.games.defuse.rules.rulebook import LAYS, SUITS, refusal
@@ -23,10 +23,12 @@ class Turns:
     def __init__(self, seen: Sightings) -> None:
         self._seen = seen
         self._dealt_at = -inf
+        self._unread = Unread()
         self._unexplained: set[str] = set()  # cards that no turn brought, and that were not seen to come
 
     def look(self, bomb: Bomb) -> None:
         seen = self._seen
+        self._unread.look(seen.all, (bomb.verdicts, bomb.dismissed))
         if bomb.dealt is None:
             self._dealt_at = seen.scene.t
         elif seen.settled:
@@ -131,8 +133,10 @@ class Turns:
                 arrivals = [_arrival(bomb, card) for card in _tools(s)]
                 yield from self._ask(bomb, s, "which_card", [*arrivals, m.Dismiss(card=s.card, place="hand")])
         for s in seen.all:
-            if (s.card, s.place.zone, s.place.wire) == (UNREAD, "on", bomb.wire) and seen.missing(bomb):
-                yield from s.say(Notice("unreadable", place=bomb.wire), ASK_S)
+            if self._unread.is_open(s) and (s.place.zone, s.place.wire) == ("on", bomb.wire):
+                cuts = [_cut(card, bomb.wire) for card in seen.missing(bomb)[:3]]
+                cuts += [m.Cut(wire=bomb.wire, tool=suit) for suit in SUITS] if bomb.deal_unseen else []
+                yield from self._ask(bomb, s, "which_cut", [*cuts, m.Dismiss(card=JOKER)])  # any name will do
 
     # Turns
 

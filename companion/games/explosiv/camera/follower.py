@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from companion.core.camera import Finding, Follower, Notice, Proposal, Question
 from companion.core.records import BOTS, View
-from companion.follow.gate import ASK_S, GONE_S, LOST_S, MOMENT_S, UNREAD
+from companion.follow.gate import ASK_S, GONE_S, LOST_S, MOMENT_S, UNREAD, Unread
 from companion.follow.timers import Timers
 from companion.games.explosiv.camera.dealing import Dealing
 from companion.games.explosiv.camera.order import in_turn_order
@@ -23,12 +23,14 @@ class ExplosivFollower(Follower[Board]):
     def __init__(self) -> None:
         self._seen = Sightings()
         self._lasted = Timers()
+        self._unread = Unread()
         self._dealing = Dealing(self._seen, self._lasted)
 
     def look(self, scene: Scene, board: Board) -> None:
         self._seen.look(scene, board)
         self._lasted.next_scene(scene.t)
         self._dealing.look(board)
+        self._unread.look(self._seen.all, (board.turns, board.dismissed))
 
     def view(self, board: Board) -> View:
         seen = self._seen
@@ -209,9 +211,20 @@ class ExplosivFollower(Follower[Board]):
                 doubtful = None if s.sure else s.piece
                 yield from s.ask(Question("which_card", (*moves, ignore), s.piece.landed, crop, piece=doubtful))
         elif s.line != DISCARDS and self._beyond_the_last(board, s) > 2 * APART:
-            foreign = s.sure and not is_value_card(s.card, board)
-            notice = Notice("not_in_play", s.card, s.line) if foreign else Notice("unreadable", place=s.line)
-            yield from s.say(notice, ASK_S)
+            yield from self._strange(board, s)
+
+    def _strange(self, board: Board, s: Sighting) -> Iterator[Finding]:
+        """At the end of a line, and like no card of the player to move."""
+        line = board.lines[s.line - 1]
+        plays = [m.Play(card=card, line=s.line) for card in board.hand(board.suit) if not broken_rule(line, card)]
+        if plays and self._unread.is_open(s):
+            yield from s.ask(
+                Question("which_card", (*plays, m.Dismiss(card=plays[0].card, line=s.line)), s.piece.landed)
+            )
+        elif s.sure and not is_value_card(s.card, board):
+            yield from s.say(Notice("not_in_play", s.card, s.line), ASK_S)
+        else:
+            yield from s.say(Notice("unreadable", place=s.line), ASK_S)
 
     def _is_likely(self, board: Board, s: Sighting, move: m.Play | m.Discard) -> bool:
         """What is known settles a doubtful card, but never a foul or an explosion."""

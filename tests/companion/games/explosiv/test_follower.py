@@ -387,3 +387,15 @@ def test_turns_that_the_camera_missed_are_caught_up(seed, restarts):
     assert party.lines == [" ".join(line) for line in acted.lines]
     if len(party.bomb.turns) < len(acted.moves):  # a foul that people called themselves was the last turn
         assert party.calls == [("must_play", acted.aside[0], None)]
+
+
+@pytest.mark.parametrize(("answer", "line"), [(2, "3H"), (-1, "")])
+def test_a_card_that_cannot_be_read_is_asked_about_once(answer, line):
+    party = Watched(readings={"3H": ()})
+    party.acted.play("3H", 1)
+    party.on(2)
+    referee = party.table.referee
+    assert [move.card for move in referee.question.answers[:-1]] == [rank + "H" for rank in "A2345678"]
+    referee.answer(referee.question, referee.question.answers[answer], "test")
+    party.on(6)
+    assert (party.lines[0], referee.question) == (line, None)
