@@ -118,6 +118,7 @@ class Die:
     spotted: float = field(default=1, compare=False, repr=False)  # how sure the spotter was
     id: int = 0
     arrived: bool = False
+    tumbled: bool = False  # it was seen to roll to its place by itself, so no hand laid it there
 
     @property
     def corners(self) -> list[complex]:

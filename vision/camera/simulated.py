@@ -68,6 +68,7 @@ class SimulatedTable:
         self._cards: dict[int, Card] = {}  # from the bottom up
         self._drawn: tuple[list[Card], Array] | None = None
         self._asked_at = -np.inf
+        self._rolling: list[list[Card]] = []  # tables to show first, while a die rolls to its place
         self.lay_out([])
 
     @property
@@ -110,6 +111,8 @@ class SimulatedTable:
             if was.is_a_die:
                 is_turned_over = was.face_up and not face_up
                 at = self._beside(was.at) if is_turned_over else moved.at
+                way = (replace(was, at=was.at + (at - was.at) * share, degrees=120 * share) for share in (0.3, 0.7))
+                self._rolling = [[*self._cards.values(), die] for die in way if is_turned_over]
                 self._put_a_die(card, replace(moved, at=at), is_thrown=is_turned_over or not was.face_up)
                 return
             carried = {id_: die for id_, die in self._cards.items() if _lies_on(die, was)}
@@ -146,7 +149,7 @@ class SimulatedTable:
 
     def frame(self) -> Array:
         with self._lock:
-            cards = list(self._cards.values())
+            cards = self._rolling.pop(0) if self._rolling else list(self._cards.values())
         if not self._drawn or self._drawn[0] != cards:
             table = _felt().copy()
             draw_cards(table, (card for card in cards if not card.is_a_die), self._sprite)

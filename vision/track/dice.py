@@ -111,7 +111,7 @@ class Dice(Reader[Die]):
 
     def may_have_become(self, piece: Die, seen: Die, unseen_s: float) -> bool:
         is_near = abs(piece.at - seen.at) < NUDGE * abs(piece.edge)
-        return is_near and unseen_s < NUDGE_S and (piece.value, piece.colour) == (seen.value, seen.colour)
+        return is_near and unseen_s < NUDGE_S and name_of(piece) == name_of(seen) and not seen.tumbled
 
     def refutes(self, view: View, piece: Die) -> bool:
         near = (die for die in view.lying.showing(Die) if self.is_same(die, piece))

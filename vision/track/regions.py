@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.camera.focus import is_sharper_than
-from vision.pixels import Pyramid
+from vision.pixels import Pyramid, grown
 from vision.scene import Array
 from vision.track import light
 
@@ -17,6 +17,8 @@ CHANGE, NOISE = 0.025 / light.STEP, 1.8  # a square must differ by so much, and 
 SLACK = 0.35  # of an edge's step, since no two frames lie alike to a fraction of a dot
 EDGE = 0.2 / light.STEP
 STILL_S = 0.05
+HAND = 30  # squares. So many that stir together are more than a die
+TUMBLE_S = 0.6
 
 Squares = tuple[slice, slice]
 Looks = list[Array]  # the detail of the thumbnail, and the slack that its edges are given
@@ -25,6 +27,14 @@ BLANK = 128, 0
 
 def _slack(detail: Array) -> Array:
     return cv2.convertScaleAbs(cv2.morphologyEx(detail, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), alpha=SLACK)
+
+
+def _large_patches(squares: Array) -> Array:
+    if np.count_nonzero(squares) <= HAND:
+        return np.zeros_like(squares)
+    patches: Array = cv2.connectedComponents(grown(squares).view(np.uint8))[1]
+    large: Array = squares & (np.bincount(patches[squares], minlength=patches.max() + 1) > HAND)[patches]
+    return large
 
 
 class Regions:
@@ -41,6 +51,7 @@ class Regions:
         self._as_stirred = self.snapshot()
         self._as_read = self.snapshot()
         self.stirred_at = np.full(self.grid, -np.inf)
+        self._handled_at = np.full(self.grid, -np.inf)  # when it last stirred with many others
         self.stirring = np.zeros(self.grid, bool)
         self.unrest = 0.0  # of the squares with an edge in them, the share that has just stirred
         self.changed_at = np.full(self.grid, -np.inf)  # when it was last read and had not looked so before
@@ -76,6 +87,7 @@ class Regions:
             for kept in self._snapshots:
                 kept[:] = (shifted(image, rows * DOTS, columns * DOTS, n) for image, n in zip(kept, BLANK, strict=True))
             self.stirred_at = shifted(self.stirred_at, rows, columns, -np.inf)
+            self._handled_at = shifted(self._handled_at, rows, columns, -np.inf)
             self.changed_at = shifted(self.changed_at, rows, columns, -np.inf)
             self.known_since = shifted(self.known_since, rows, columns, np.inf)
             self.had_hands = shifted(self.had_hands, rows, columns, False)
@@ -90,12 +102,22 @@ class Regions:
         self._t = t
         stirred = self.differs(self._as_stirred)
         self.stirred_at[stirred] = t
+        self._handled_at[_large_patches(stirred)] = t
         self.stirring = t - self.stirred_at < STILL_S
         edged = self._now[1][DOTS // 2 :: DOTS, DOTS // 2 :: DOTS, 1] > SLACK * EDGE
         self.unrest = float(stirred[edged].mean()) if edged.any() else 0.0
         self.keep(self._as_stirred, stirred)
         self.due_since[~self.unread] = t
         self.unlike = self.differs(self._as_read)
+
+    def has_tumbled(self, at: complex, edge: complex) -> bool:
+        """Whether something small has moved up to a die's place over several frames, clear of any hand."""
+        place = self.under(at, (edge, edge * 1j))
+        around = self.under(at, (4 * edge, 4j * edge))
+        stopped = self.stirred_at[place].max(initial=-np.inf)
+        stirred_at = self.stirred_at[around]
+        by_itself = (stirred_at > self._handled_at[around]) & (stopped - TUMBLE_S < stirred_at) & (stirred_at < stopped)
+        return bool(by_itself.any() and stopped > self._handled_at[place].max())
 
     def snapshot(self) -> Looks:
         """How the squares look now. It moves with the grid, and `keep` brings it up to date."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from vision.camera.focus import is_sharper_than
-from vision.scene import SURE, Piece
+from vision.scene import SURE, Die, Piece
 from vision.track.hands import in_squares
 from vision.track.looks import Look
 from vision.track.places import Place
@@ -51,6 +51,8 @@ class Track:
 
     def land(self, view: View) -> None:
         self.piece = replace(self.piece, landed=max(view.regions.began, self.place.stirred_at))
+        if isinstance(die := self.piece, Die):
+            self.piece = replace(die, tumbled=view.regions.has_tumbled(die.at, die.edge))
 
     # Its readings
 
@@ -126,7 +128,9 @@ class Track:
         self._is_settled = False
 
     def take(self, seen: Thing) -> None:
-        self.piece = replace(seen, id=self.piece.id, landed=self.piece.landed, arrived=self.piece.arrived)
+        was = self.piece
+        seen = replace(seen, tumbled=was.tumbled) if isinstance(seen, Die) and isinstance(was, Die) else seen
+        self.piece = replace(seen, id=was.id, landed=was.landed, arrived=was.arrived)
 
     # Its state
 

@@ -115,7 +115,7 @@ class Game:
     """`think` scales the pauses. `slips` scales the wrong dice and the falling stacks.
 
     After a defusal or a wrong die, nobody takes another die for `apart` seconds.
-    With `rests`, one hand of each player never leaves the table.
+    With `rests`, one hand of each player never leaves the table, and people push rolled dice about.
     """
 
     seed: int
@@ -207,10 +207,13 @@ class Game:
             self._reach(player, [(t, at), (t + rng.uniform(0.4, 2.5), self._near(at, rng.choice([0, 3, 50])))])
         self.t += seconds
 
-    def _throw(self, player, face, t):
+    def _free_spot(self):
         taken = [die.foot for die in self._roll]
         spots = (ROLLING + complex(self.rng.uniform(-140, 140), self.rng.uniform(-45, 45)) for _ in range(999))
-        foot = next(spot for spot in spots if all(abs(spot - other) > 23 for other in taken))
+        return next(spot for spot in spots if all(abs(spot - other) > 23 for other in taken))
+
+    def _throw(self, player, face, t):
+        foot = self._free_spot()
         start_ = ROLLING + self.seats[player][1] * 60
         die = Die(face, foot, self.rng.uniform(0, 360), t + self.rng.uniform(0.5, 0.8), thrown_from=start_)
         self.dice.append(die)
@@ -230,6 +233,18 @@ class Game:
             self.t = settled - 0.1
         else:
             self._fidget(self.think * rng.uniform(0.3, 1.7))
+            if self.rests and rng.random() < 0.25:
+                self._push(rng.choice(self._roll), rng.choice(self.setup.players))
+
+    def _push(self, die, player):
+        """Towards a teammate, say. It is no roll."""
+        foot, t = self._free_spot(), self.t
+        self._reach(player, [(t, die.foot), (t + 0.5, foot), (t + 0.6, foot)], (die.face, t, t + 0.5))
+        self._roll.remove(die)
+        die.until = t
+        self._roll.append(pushed := Die(die.face, foot, die.degrees + self.rng.gauss(0, 20), t + 0.5))
+        self.dice.append(pushed)
+        self.t += self.rng.uniform(1.5, 3)
 
     def _pick(self, face):
         die = next(die for die in self._roll if die.face == face)

@@ -27,7 +27,7 @@ def pixels(at):
 
 class Bench:
     def __init__(self, way="referee", begin=True, journal=None, level="training"):
-        self.t, self.cards, self.dice, self.hidden = 0.0, {}, {}, set()
+        self.t, self.cards, self.dice, self.hidden, self.touched = 0.0, {}, {}, set(), set()
         self.referee = Referee(journal or Journal(), {"fuse": GAMES["fuse"].load(None)}, lambda: self.t)
         self.referee.start("fuse", {"way": way, "level": level}, {1: "Anna", 2: "Ben"}, Random(0))
         if way == "referee":
@@ -102,7 +102,7 @@ class Bench:
             return Piece(pixels(at), 1, 63 * ZOOM, 96 * ZOOM, True, ((prints.fuse_name(card), 1),), landed, taken=())
         piece = Piece(pixels(at), 1, 63 * ZOOM, 96 * ZOOM, True, ((prints.bomb_name(card), 1),), landed)
         taken = tuple((card, space) in self.dice for space in self.ship.bomb(card).ground)
-        return replace(piece, marks=tuple(map(pixels, self._feet(card))), taken=taken)
+        return replace(piece, marks=tuple(map(pixels, self._feet(card))), taken=None if card in self.touched else taken)
 
     def _shows(self, place):
         if isinstance(place, str):

@@ -23,7 +23,7 @@ class Tracer:
 
     def __init__(self, game, seed, camera=None):
         self.game, self.lens, self._camera = game, Lens(seed), camera
-        self._ids = count(1)
+        self._ids, self._tracked = count(1), ()
         self._die, self._feet = cache(self._die), cache(self._feet)
 
     def frame(self, t):
@@ -48,7 +48,8 @@ class Tracer:
         (colour, value), rng = die.face.split(), Random(die.degrees)
         top = self.lens(die.foot, die.storey) + complex(rng.gauss(0, 0.6), rng.gauss(0, 0.6))
         edge = 16 * self.lens.zoom(die.foot, die.storey) * 1j ** (die.degrees / 90)
-        seen = Die(top, edge, int(value), colour, 0.99, die.since, id=next(self._ids))
+        tumbled = die.thrown_from is not None and not self.covers([top], die.since - 0.25)
+        seen = Die(top, edge, int(value), colour, 0.99, die.since, id=next(self._ids), tumbled=tumbled)
         if self._camera and self._is_stacked(die):
             picture, shift = Pyramid(self._camera.without_hands(die.since)), Parallax(SIZE, abs(edge)).shift(top, 1)
             return replace(seen, side=side_of(picture, seen, shift))
@@ -77,4 +78,6 @@ class Tracer:
             )
         tops = (die for die in dice if not any(up.storey > die.storey and abs(up.foot - die.foot) < 13 for up in dice))
         seen = tuple(die for die in map(self._die, tops) if not self._hides(hands, die.at))
-        return Scene(t, SIZE, tuple(pieces), dice=seen, hidden_pieces=tuple(covered))
+        hidden = tuple(die for die in self._tracked if self._hides(hands, die.at))
+        self._tracked = seen + hidden
+        return Scene(t, SIZE, tuple(pieces), dice=seen, hidden_pieces=tuple(covered), hidden_dice=hidden)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from companion.core.camera import Finding, Follower, Notice, Proposal
 from companion.core.records import View
 from companion.games.fuse.camera import seating
+from companion.games.fuse.camera.loose import Loose
 from companion.games.fuse.camera.sightings import Sightings
 from companion.games.fuse.camera.throws import Throws
 from companion.games.fuse.camera.traffic import Traffic
@@ -19,7 +20,8 @@ class FuseFollower(Follower[State]):
     def __init__(self) -> None:
         self._scene = Scene(0, (0, 0), ())
         self._traffic = Traffic()
-        self._throws = Throws()
+        self._loose = Loose()
+        self._throws = Throws(self._loose)
         self._sightings: Sightings | None = None
         self._found: list[Finding] = []
 
@@ -28,8 +30,8 @@ class FuseFollower(Follower[State]):
         if (cards := list(self._traffic.here.values())) and (not self._sightings or scene.size != self._scene.size):
             self._sightings = Sightings(scene.size, cards[0].length * EDGE / LENGTH)
         self._scene = scene
-        loose = [die for die in scene.dice if self._is_loose(die, state)]
-        self._throws.look(loose, [die for die in scene.dice if die not in loose], scene.t, state)
+        self._loose.look([die for die in scene.dice if self._is_loose(die, state)], scene, state)
+        self._throws.look(state)
         self._judge(state)
 
     def accepted(self, proposal: Proposal, state: State) -> None:
@@ -55,7 +57,7 @@ class FuseFollower(Follower[State]):
         here = self._traffic.here
         yield from self._throws.findings(state)
         if self._sightings:
-            yield from self._sightings.findings(self._scene, state, here, self._throws.in_hand(state))
+            yield from self._sightings.findings(self._scene, state, here, self._loose.in_hand(state))
 
     def _judge(self, state: State) -> None:
         """Up to the dice's first move, since each is worked out from the state as the one before leaves it."""
@@ -70,7 +72,7 @@ class FuseFollower(Follower[State]):
             self._found.append(finding)
             if isinstance(finding, Proposal):
                 return
-        self._found += self._traffic.moves(state, self._throws.in_hand(state))
+        self._found += self._traffic.moves(state, self._loose.in_hand(state))
         greedy = (player for player in state.hands if state.turn.takers.count(player) > state.setup.dice_each)
         self._found += (Notice("over_share", place=player, loud=True) for player in greedy)
 

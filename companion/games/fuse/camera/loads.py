@@ -6,9 +6,10 @@ The weights are surprises, the negative logarithms of rough chances.
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
 from companion.games.fuse.camera import faces
@@ -22,6 +23,8 @@ from vision.scene import COLOURS, SURE, Die, Piece, Side
 
 ROLLED, NOT_ROLLED, WRONG = 0.5, 3, 3  # a new die
 BURIED, BURIED_MISSED, BURIED_UNROLLED = 2, 3.5, 5.5  # one that was put down and built on under one hand
+GLIMPSED, GLIMPSED_GONE = 0.5, 3  # one that showed before it was built on; and one that has left again
+PLACED_TWICE = 4  # one that was rolled once
 ON_A_GUESS = 0.5  # and one that is wrong only beside such a die
 OWED, NOT_OWED = 1, 5  # one that has gone
 CLEARED = 5  # all of them
@@ -66,6 +69,7 @@ class Evidence:
     in_hand: Sequence[str]
     parallax: Parallax
     load: Load  # that it had
+    glimpsed: Sequence[Die] = ()  # they have rested on it since, while a hand lay on some other part
 
     def __post_init__(self) -> None:
         self.bomb = self.state.bomb(self.card)
@@ -78,6 +82,21 @@ class Evidence:
         self._feet = [foot(self.bomb, self.piece.marks, space) for space in range(len(self.load))]
         self._ideal = [at + self.parallax.shift(at, self.bomb.storey(space)) for space, at in enumerate(self._feet)]
         self._owed = [sign for signs in self.state.owes.get(self.state.owner(self.card), ()) for sign in signs]
+
+    @cached_property
+    def _built_on(self) -> list[str]:
+        """The faces of the dice that were glimpsed where another may rest on them, and that no longer show."""
+        below = [self._ideal[space] for under in self.bomb.under for space in under]
+        known = (*self.dice, *self._lay.values())
+        others = (die for die in self.glimpsed if all(die.id != other.id for other in known))
+        placed = (die for die in others if any(abs(die.at - at) < REACH / 2 * self.edge for at in below))
+        return [faces.likeliest(die)[0] for die in placed]
+
+    def _miscounted(self, load: Load) -> float:
+        """Each rolled die is placed once, and each one that was glimpsed is still there."""
+        new = Counter(die for die, was in zip(load, self.load, strict=True) if die != was and die in self.in_hand)
+        twice = (new - Counter(self.in_hand)).total()
+        return PLACED_TWICE * twice + GLIMPSED_GONE * len({*self._built_on} - {*load})
 
     def _off(self, space: int) -> complex:
         """How far from its ideal place a new die is to be expected, since it follows those that it rests on."""
@@ -137,7 +156,8 @@ class Evidence:
             return [(0 if buried else OVERLOOKED, was)]
         if not buried:
             return []
-        guesses = [(BURIED, face) for face in sorted({*self.in_hand} & {*self.bomb.spaces[space].faces})]
+        guesses: Options = [(BURIED, face) for face in sorted({*self.in_hand} & {*self.bomb.spaces[space].faces})]
+        guesses += [(GLIMPSED, face) for face in sorted({*self._built_on})]
         # A roll that was partly missed leaves dice unaccounted for, and a false alarm is likeliest a miscounted stack.
         missed = self.state.to_draw and self.state.setup.dice_each > 1
         likely = missed or self._flagged or UNSEEN in self.load
@@ -188,7 +208,7 @@ class Evidence:
             load = tuple(dice.get(space) for space in range(len(pattern)))
             wrong = bomb.misfits(load) - self._flagged
             blame = WRONG * bool(wrong) + ON_A_GUESS * bool(wrong & guessed)
-            yield Reading(total + blame, load, tops, strays)
+            yield Reading(total + blame + self._miscounted(load), load, tops, strays)
 
     def was_cleared(self, reading: Reading) -> bool:
         """Whether these are likelier new dice on a card that nobody saw bare."""

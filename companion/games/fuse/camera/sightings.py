@@ -23,6 +23,7 @@ class Watch:
     lay: dict[int, Die] = field(default_factory=dict)
     told: tuple[object, Sequence[Die]] | None = None  # a sight speaks once, or nobody could undo it
     told_at: float = 0
+    glimpsed: dict[int, Die] = field(default_factory=dict)  # by their tracks, since it last lay open
     fallen: Sequence[int] = ()  # their tracks
 
 
@@ -94,13 +95,16 @@ class Sightings:
                 watch.fallen = ()
             if (piece := cards.get(card)) and piece.taken is not None:
                 yield from self._judge(scene, state, card, piece, in_hand)
+            elif piece:
+                watch.glimpsed |= {die.id: die for die in scene.dice if self.is_on(die, card, piece, state)}
 
     def _judge(self, scene: Scene, state: State, card: int, piece: Piece, in_hand: Sequence[str]) -> Iterator[Finding]:
         watch = self._watches[card]
         load = state.loads[card]
         dice = [die for die in scene.dice if self.is_on(die, card, piece, state)]
         if not (watch.told and watch.told[0] == piece.taken and _same(dice, watch.told[1])):
-            evidence = Evidence(state, card, piece, dice, watch.lay, in_hand, self._parallax, load)
+            glimpsed = [die for die in watch.glimpsed.values() if die.landed >= watch.opened]
+            evidence = Evidence(state, card, piece, dice, watch.lay, in_hand, self._parallax, load, glimpsed)
             reading = evidence.reading()
             fallen = self._fallen(scene, evidence, reading)
             watch.told = (piece.taken, dice)
@@ -118,6 +122,7 @@ class Sightings:
             if reading.load != load and not (guessed and evidence.bomb.is_defused(reading.load)):
                 yield Proposal(m.Sight(card=card, dice=reading.load), landed)
         watch.opened = scene.t
+        watch.glimpsed = {}
         ground = zip(state.bomb(card).ground, piece.taken or (), strict=True)
         if (
             scene.t - watch.told_at > UNREAD_S

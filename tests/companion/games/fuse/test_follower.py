@@ -94,6 +94,12 @@ def test_a_die_that_was_built_on_under_one_hand_is_known_from_the_roll(bench):
     assert (bench.ship.loads[41], bench.told(m.Flagged)) == (("black 3", "yellow 4", None), [])
 
 
+def test_a_wrong_die_that_showed_beside_a_resting_hand_is_flagged_though_it_has_been_built_on(bench):
+    bench.throw("red 1", "blue 2", "black 3", "yellow 4").touched = {41}
+    bench.put(41, 0, "blue 2").wait().put(41, 1, "yellow 4").wait().touched = set()
+    assert (bench.wait().ship.loads[41][:2], len(bench.told(m.Flagged))) == (("blue 2", "yellow 4"), 1)
+
+
 def test_a_wrong_die_on_top_of_a_stack_is_flagged(bench):
     bench.throw(*ROLL).put(41, 0, "black 3").wait().put(41, 1, "blue 2").wait()
     assert bench.told(m.Flagged) == [m.Flagged(card=41, spaces=(1,))]
@@ -124,6 +130,27 @@ def test_a_penalty_roll_counts_if_it_shows_the_same_number_and_is_scooped_up_at_
     bench.wait().dice["yellow 4"] = replace(lifted, at=lifted.at + 150, landed=bench.t, id=-1)
     del bench.wait().dice["yellow 4"]
     assert [unused.die for unused in bench.wait(2).told(m.Unused)] == ["yellow 4"]
+
+
+@pytest.mark.parametrize(("tumbled", "called"), [(True, ["blue 2"]), (False, [])])
+def test_a_die_that_would_fit_and_shows_the_same_number_is_a_penalty_roll_only_if_it_tumbled(bench, tumbled, called):
+    bench.throw("red 1", "blue 2", "black 3", "yellow 4").put(18, 0, "red 1").wait(2)
+    lifted = bench.dice.pop("blue 2")
+    bench.wait().dice["blue 2"] = replace(lifted, at=lifted.at + 150, landed=bench.t, id=-1, tumbled=tumbled)
+    assert [unused.die for unused in bench.wait(2).told(m.Unused)] == called
+
+
+def test_a_leftover_that_was_missed_in_its_roll_is_still_a_penalty_roll(bench):
+    bench.throw("red 1", "blue 2", "black 3").put(18, 0, "red 1").put(41, 0, "black 3").wait(2)
+    bench.dice["green 5"] = replace(bench.dice["blue 2"], colour="green", value=5, landed=bench.t, id=-1, tumbled=True)
+    del bench.dice["blue 2"]
+    assert [unused.die for unused in bench.wait(2).told(m.Unused)] == ["green 5"]
+
+
+def test_dice_that_are_seen_late_on_their_cards_do_not_move_the_bag_on_twice(bench):
+    bench.throw("red 1", "blue 2", "black 3", "red 4").put(18, 0, "red 1").put(41, 0, "black 3")
+    bench.put(31, 0, "red 4").put(31, 1, "blue 2").wait(2).put(41, 1, "yellow 6").wait(3)
+    assert bench.throw(*ROLL).ship.turn.player == 2
 
 
 def test_a_player_who_takes_more_than_their_share_is_called(bench):
