@@ -128,8 +128,10 @@ class StandIn:
     def __init__(self) -> None:
         self._lasted = Timers()
 
-    def presumed(self, pieces: Sequence[Piece], count: int, scene: Scene) -> list[Piece]:
+    def look(self, scene: Scene) -> None:
         self._lasted.next_scene(scene.t)
+
+    def presumed(self, pieces: Sequence[Piece], count: int, scene: Scene) -> list[Piece]:
         unseen = _unseen_card(pieces, count, scene)
         return unseen if self._lasted("unseen", unseen) > PRESUMED_S else []
 

@@ -80,6 +80,7 @@ class Sightings:
 
     def look(self, scene: Scene, bomb: Bomb) -> None:
         self.scene = scene
+        self._stand_in.look(scene)
         self._follow_row(bomb)
         if not (self.row and self.in_place):
             self.all = [replace(sighting, hidden=True) for sighting in self.all]

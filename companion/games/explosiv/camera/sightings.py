@@ -49,6 +49,7 @@ class Sightings:
     def look(self, scene: Scene, board: Board) -> None:
         self.scene = scene
         self._note_scoring(board)
+        self._stand_in.look(scene)
         self._follow_heads(board)
         if not (self.heads and self.in_place):
             return

@@ -14,7 +14,7 @@ from companion.games.declaration import Watch, variant_flag
 from companion.games.fuse.rules import moves as m
 from companion.games.fuse.rules.rulebook import is_dealt
 from companion.games.fuse.rules.score_sheet import defused_by_points
-from companion.games.fuse.rules.setup import Level, Variant
+from companion.games.fuse.rules.setup import MOST_PLAYERS, Level, Variant
 from companion.games.fuse.rules.state import State
 from errors import InputError, RefusalError
 
@@ -23,7 +23,7 @@ VARIANTS = variant_flag("fuse", get_args(Variant))
 
 class GameWatch(Watch[State, m.Event]):
     flags = (
-        click.Option(["--players"], type=click.IntRange(1, 5), help="1 to 5."),
+        click.Option(["--players"], type=click.IntRange(1, MOST_PLAYERS), help="1 to 5."),
         click.Option(
             ["--level"],
             type=click.Choice(get_args(Level), case_sensitive=False),

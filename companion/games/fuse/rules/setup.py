@@ -19,6 +19,7 @@ SOLO_DECK = {
     "elite": 23,
     "insane": 25,
 }  # one more for each further player
+MOST_PLAYERS = 5
 SECONDS = 600
 CENTRE = 5
 FUSES = 6
