@@ -22,6 +22,7 @@ CARDS = (*(rank + suit for rank in RANKS for suit in SUITS), JOKER)
 COLOURS = "red", "blue", "green", "yellow", "black", "white", "other"
 TOKENS = tuple(f"token {value}" for value in (*range(1, 13), "yellow"))  # of Bomb Busters, like the tiles
 TILES = tuple(f"tile {value}" for value in (*range(1, 13), "yellow", "red"))
+OTHER_TOKEN = "token other"  # with a sign that is neither a number nor yellow, such as "x1"
 SURE = 0.9  # the confidence from which a reading is acted on without asking
 
 

@@ -59,7 +59,7 @@ def bomb_busters(seed):
     """A token must lie for a second before it counts, and a doubt is settled after two."""
     players, number = 2 + seed % 4, Random(seed).randint(1, 8)
     turns = sum(t < LONGEST_S - 5 for t in Mission(seed, players, number).actions)
-    mission = Mission(seed, players, number, turns)
+    mission = Mission(seed, players, number, turns, rests=True)
     state = mission.match.state
     args = ["--players", str(players), "--mission", str(number)]
     args += ["--reds", listed(state.kit.reds), "--yellows", listed(state.kit.yellows)]

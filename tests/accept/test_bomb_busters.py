@@ -11,24 +11,31 @@ from tests.accept.test_unseen import unseen_fonts
 from tests.support.bomb_busters.acting import Mission
 from tests.support.bomb_busters.filming import PRINTED, RETAIL, Camera, gist, watch
 from tests.support.bomb_busters.spreads import marks, spread
+from vision.render.room import Room
 from vision.scene import TILES, TOKENS
 from vision.training.tile_scenes import any_design
 
 pytestmark = pytest.mark.accept
 
-FIRST_SEED = int(os.environ.get("BUSTERS_SEED", 7000))  # tuning has used those below
-FILMS = [(2, 8, "printed"), (3, 6, "retail"), (4, 8, "retail"), (4, 5, "printed"), (5, 8, "retail"), (5, 4, "printed")]
+FIRST_SEED = int(os.environ.get("BUSTERS_SEED", 8000))  # tuning has used those below
 
 
-@pytest.mark.parametrize(("seed", "film"), list(enumerate(FILMS, FIRST_SEED)), ids=str)
-def test_a_mission_is_followed_without_a_tap(seed, film):
+def filmed(seed):
+    """Half have the printed set, and half the box's tiles as they are described."""
+    mission = Mission(seed, 2 + seed % 4, 3 + seed % 6, equipment=True, rests=True)
+    design = PRINTED if seed // 4 % 2 else replace(RETAIL, font=unseen_fonts()[seed % len(unseen_fonts())])
+    return Camera(mission, design, room=Room.mixed(seed))
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 20))
+def test_a_mission_in_a_rough_room_has_no_wrong_verdict_and_needs_one_tap_at_most(seed):
     cv2.setNumThreads(1)
-    (players, number, tiles), font = film, unseen_fonts()[seed % len(unseen_fonts())]
-    mission = Mission(seed, players, number)
-    referee, calls = watch(Camera(mission, PRINTED if tiles == "printed" else replace(RETAIL, font=font)))
-    cuts, misses, _ = played = gist(mission.match.steps)
-    print(f"{mission.t:.0f} s, {len(cuts)} cuts, {len(misses)} misses")
-    assert (gist(referee.match.steps), calls) == (played, {})
+    camera = filmed(seed)
+    referee, calls = watch(camera)
+    cuts, misses, _ = played = gist(camera.mission.match.steps)
+    print(f"{camera.room.conditions}: {camera.mission.t:.0f} s, {len(cuts)} cuts, {len(misses)} misses; {calls}")
+    assert gist(referee.match.steps) == played
+    assert len(calls) <= 1
 
 
 def test_unseen_designs():

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from tests.accept import film
-from tests.accept.given import COMPANION, ROOM_SEED, SHARED, unmet
+from tests.accept.given import COMPANION, ROOM_SEED, SHARED
 
 pytestmark = pytest.mark.accept
 
@@ -73,9 +73,7 @@ def test_a_spoilt_recording(name, seed, scratch):
     run("score", "films", scratch / f"{name}.avi")
 
 
-@pytest.mark.parametrize(
-    "game", ["defuse", "explosiv", "fuse", pytest.param("bomb-busters", marks=unmet("it ends on a red wire"))]
-)
+@pytest.mark.parametrize("game", film.GAMES)
 def test_a_film_of_each_game(game, scratch):
     film.write(*film.acted(game, ROOM_SEED), scratch / "film.avi")
     run("score", "films", scratch / "film.avi")

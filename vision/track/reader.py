@@ -52,6 +52,7 @@ class Reader(Generic[Kind]):
 
     pace = PATIENT
     lapse_s: float = 20  # for which a piece is kept under something still that is no hand
+    held_s = math.inf  # for which a piece that does not move may yet be in a hand that touches it
     inspects_all = False  # then a piece shows just in the frames in which `inspect` gives it
     sees_still_hands = True  # the outliner tells them from the table around such pieces
     is_surveying = False

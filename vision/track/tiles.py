@@ -7,7 +7,7 @@ from statistics import median
 from vision.pixels import grown
 from vision.read.outlines import find_outlines
 from vision.read.tiles import LEAST_CHANCE, guess_tiles, look_twice, read_tiles, without_overlaps
-from vision.scene import SURE, Piece
+from vision.scene import SURE, TILES, Piece
 from vision.track.hands import SHOWN
 from vision.track.reader import Reader, View
 from vision.track.schedule import Zone
@@ -18,7 +18,15 @@ FRESH_S = 5
 UNMOVED, MOST_BLUR = 0.15, 0.08  # in widths
 
 
+def _is_its_end(token: Piece, tile: Piece) -> bool:
+    """With a finger on the rest of it, a tile's end passes for a token."""
+    offset = (token.at - tile.at) / tile.axis
+    is_at_its_end = abs(offset.real) < 0.55 * tile.length and abs(offset.imag) < 0.4 * tile.width
+    return is_at_its_end and tile.card in TILES and tile.confidence >= SURE
+
+
 class Tiles(Reader[Piece]):
+    held_s = 0.7  # fingers hide a tile that they hold, and those that rest on its stand reach its end
     sees_still_hands = False  # dark cloth between tiles passes for one
 
     def search(self, view: View, zone: Zone) -> Sequence[Piece]:
@@ -66,5 +74,9 @@ class Tiles(Reader[Piece]):
         return piece.card == seen.card and abs(piece.at - seen.at) < UNMOVED * piece.width
 
     def refutes(self, view: View, piece: Piece) -> bool:
-        near = (other for other in view.lying.showing(Piece) if abs(other.at - piece.at) < 4 * piece.width)
+        near = [other for other in view.lying.showing(Piece) if abs(other.at - piece.at) < 4 * piece.width]
+        if any(other.id < piece.id and other.card == piece.card and self.is_same(other, piece) for other in near):
+            return True
+        if piece.card not in TILES and any(_is_its_end(piece, tile) for tile in (*near, *view.lying.hidden(Piece))):
+            return True
         return piece not in without_overlaps(sorted(near, key=lambda other: -other.confidence))

@@ -208,10 +208,11 @@ class Tracks:
 
     def settle(self, view: View) -> None:
         for track in self._in("arriving"):
-            if track.is_held(view):
+            may_be_held = view.t - track.first_seen < self._reader(track.piece).held_s
+            if may_be_held and track.is_held(view):
                 track.land(view)
             elif track.has_held_its_pose(view) and not self._awaits_the_focus(track, view):
-                if track.is_at_the_end_of_an_arm(view):
+                if may_be_held and track.is_at_the_end_of_an_arm(view):
                     track.land(view)
                 else:
                     self._rest(track, view)

@@ -2,6 +2,7 @@
 
 import cmath
 import pickle
+from itertools import compress
 from pathlib import Path
 
 import cv2
@@ -13,13 +14,14 @@ from tqdm import trange
 
 from vision.pixels import resized, scaled
 from vision.read import nets
-from vision.scene import TOKENS, Array
+from vision.scene import TILES, Array
 from vision.training import scenes, tile_scenes
 from vision.training.lessons import cell_centres, heat_loss, turned
 from vision.training.tile_scenes import SIZE, Corner, Lying
 
 NONE = nets.TILE_LABELS.index("none")
 TO_A_DESIGN, SEED = 3, 200
+HARD = 6  # examples in each batch
 KEPT = Path("build/tiles")
 
 
@@ -27,9 +29,10 @@ def _corners(count: int) -> list[Corner]:
     """Both nets learn from the same, so they are kept on disk."""
     path = KEPT / f"{count}.pickle"
     if not path.exists():
-        props = scenes.Props(np.random.default_rng(SEED), grade=3)
+        props = scenes.Props(np.random.default_rng(SEED), grade=4)
         corners = []
         for _ in trange(count // TO_A_DESIGN, desc="rendering", mininterval=30):
+            props.renew(0)
             design = tile_scenes.any_design(props.rng)
             corners += [tile_scenes.corner(props, design) for _ in range(TO_A_DESIGN)]
         KEPT.mkdir(parents=True, exist_ok=True)
@@ -99,25 +102,35 @@ class TileReading:
             for at, down in guesses:
                 if all(abs(at - piece.at) > 0.55 * abs(piece.down) for piece in corner.pieces):
                     self.false.append((corner.image, Lying("none", at, down)))
+        # Whatever it has lately got wrong comes up again and again.
+        self.hard = self.false[::40]
+        self._last: list[tuple[Array, Lying]] = []
 
-    def _example(self) -> tuple[Array, list[float]]:
+    def _example(self, image: Array, piece: Lying) -> tuple[Array, list[float]]:
         rng = self.rng
-        pool = self.true if rng.random() < 0.8 else self.false
-        image, piece = pool[rng.integers(len(pool))]
         slip = rng.normal(0, 0.04 if rng.random() < 0.6 else 0.1, 4)
         at = piece.at + piece.down * complex(*slip[:2])
-        down = piece.down * rng.choice([1, -1]) * np.exp(complex(slip[2], slip[3] * (3 if piece.name in TOKENS else 1)))
+        down = (
+            piece.down
+            * rng.choice([1, -1])
+            * np.exp(complex(slip[2], slip[3] * (1 if piece.name in (*TILES, "none") else 3)))
+        )
         crop = nets.tile_crop(image, at, down)
         crop = cv2.transform(crop, np.diag(np.exp(rng.normal(0, 0.15) + rng.normal(0, 0.025, 3))))
         offset = (piece.at - at) / down
         return crop, [nets.TILE_LABELS.index(piece.name), offset.real, offset.imag, *_shape(piece.down / down)]
 
     def batch(self) -> tuple[Array, Array]:
-        images, answers = zip(*(self._example() for _ in range(64)), strict=True)
+        pools = [self.true] * 45 + [self.false] * 13 + [self.hard] * HARD
+        self._last = [pool[self.rng.integers(len(pool))] for pool in pools]
+        images, answers = zip(*(self._example(*example) for example in self._last), strict=True)
         return np.stack(images), np.array(answers)
 
     def loss(self, said: Tensor, right: Tensor) -> Tensor:
         label, place, _ = said.tensor_split(nets.TILE_PARTS, 1)
         real = right[:, 0] != NONE
+        chances = label.softmax(1).gather(1, right[:, :1].long())[:-HARD, 0]
+        for example in compress(self._last, (chances < 0.7).tolist()):
+            self.hard[self.rng.integers(len(self.hard))] = example
         misplaced = functional.smooth_l1_loss(place[real], right[real, 1:], beta=0.05)
         return functional.cross_entropy(label, right[:, 0].long(), label_smoothing=0.005) + 3 * misplaced

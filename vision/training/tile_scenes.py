@@ -1,6 +1,7 @@
 """Rows of wire tiles and tokens in invented designs, among what else lies on such a table."""
 
 import cmath
+import string
 from dataclasses import dataclass
 
 import cv2
@@ -13,11 +14,13 @@ from vision.render import art, tiles
 from vision.render.cloth import any_colour
 from vision.render.stage import centre_of, lay, placing
 from vision.render.tiles import Design
-from vision.scene import TILES, TOKENS, Array
+from vision.scene import OTHER_TOKEN, TILES, TOKENS, Array
 from vision.training import artwork, decks, decoys, scenes
 from vision.training.camera import photographed
 
 SIZE, DETAIL = 208, 1.25
+ANY_TOKEN = (*TOKENS, OTHER_TOKEN, OTHER_TOKEN, OTHER_TOKEN)
+LETTERS = sorted(set(string.ascii_letters) - set("BIbgijlqSsZz"))  # those can be taken for numerals
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,47 @@ def _board(rng: Generator) -> Array:
     return art.cut_out(image)
 
 
+def _other_sign(rng: Generator) -> str:
+    """What the tokens of later missions, or of another game, may show."""
+    number = str(rng.choice([1, 1, 2, 3, 4]))
+    times = rng.choice(["x", "X", "\N{MULTIPLICATION SIGN}"])
+    kinds = (
+        [times + number],
+        [times + number, number + times, f"+{number}", f"#{number}", f"{number}?"],
+        ["X", "?", "!", "+", "%", "*", "odd", "even", "1/3", "2/4", "135", "246"],
+        LETTERS,
+        [rng.choice(LETTERS) + number, str(rng.integers(13, 60))],
+    )
+    return str(rng.choice(kinds[rng.choice(5, p=[0.35, 0.15, 0.2, 0.15, 0.15])]))
+
+
+def _stand(rng: Generator) -> Array:
+    """A red or yellow one, between the backs of two tiles, has much of a wire."""
+    colour = (any_colour(rng), any_colour(rng), tiles.RED, tiles.YELLOW)[rng.integers(4)]
+    body = np.array(_around(rng, colour, 20)) * rng.uniform(0.5, 1)
+    depth = int(rng.uniform(60, 210))
+    image = art.blank(int(rng.uniform(500, 1100)), depth, body.tolist())
+    for _ in range(rng.integers(4)):  # its slot and its edges
+        top = rng.integers(depth)
+        image[top : top + rng.integers(3, 30)] = (body * rng.uniform(0.3, 1.3)).clip(0, 255)
+    return art.cut_out(image)
+
+
+def _card(rng: Generator) -> Array:
+    """Equipment, with a number that unlocks it and some lines of text."""
+    image = artwork.ground(rng, 240, 340)
+    image[rng.integers(170, 260) :] = _around(rng, (235, 235, 235), 15)
+    font = rng.choice(decks.fonts())
+    for y in range(260, 330, 18):
+        line = art.glyph.__wrapped__("".join(rng.choice(LETTERS, 22)), font, 0)
+        art.stamp(image, line, (120, y), (200, 12), (30, 30, 30))
+    for x in (45, 105)[: rng.integers(1, 3)]:
+        cv2.circle(image, (x, 45), int(rng.uniform(22, 40)), any_colour(rng), -1, cv2.LINE_AA)
+        number = art.glyph(str(rng.integers(1, 13)), font)
+        art.stamp(image, number, (x, 45), (36 * number.shape[1] / len(number), 36), (245, 245, 245))
+    return art.cut_out(image)
+
+
 def _back(rng: Generator, design: Design) -> Array:
     return tiles.back(design, _around(rng, (170, 210, 130), 40), _around(rng, (120, 120, 120), 15))
 
@@ -127,25 +171,28 @@ def corner(props: scenes.Props, design: Design) -> Corner:
 
     def any_piece(names: tuple[str, ...], at: complex, down: complex) -> None:
         name = rng.choice(names)
-        put(tiles.named(design, name, int(rng.integers(1, 12))), at, down * rng.choice([1, -1]), name)
+        shown = f"token {_other_sign(rng)}" if name == OTHER_TOKEN else name
+        put(tiles.named(design, shown, int(rng.integers(1, 12))), at, down * rng.choice([1, -1]), name)
 
     def anywhere() -> complex:
         return complex(*u(0.05, 0.95, 2)) * full
 
     for _ in range(rng.choice([0, 0, 1, 2])):
-        thing = (_board, _board, decoys.any_decoy, artwork.busy_card)[rng.integers(4)](rng)
+        thing = (_board, _board, _card, decoys.any_decoy, artwork.busy_card)[rng.integers(5)](rng)
         put(thing, anywhere(), cmath.rect(width * u(0.7, 1.3), u(0, 7)))
     pitch = width * u(1.02, 1.35)
     filled = u(0, 1.1)
     askew = u(0.005, 0.09)
+    middle -= out * width * u(0, 3)  # so that the stand is often in the middle of the picture
     places = [middle + out * 1j * pitch * n for n in range(-5, 6)]
     if u() < 0.6:  # a stand, whose tiles are seen from above. Their faces must not count as cut.
         short = u(0.15, 0.55)
         gap = width * (design.length / 2 + u(0.9, 2))
-        put(art.cut_out(art.blank(900, int(u(70, 150)), any_colour(rng))), middle + out * gap, out * width, lift=4)
+        put(_stand(rng), middle + out * complex(gap, width * u(-3, 3)), out * width, lift=4)
         rear = _back(rng, design)
         faces = u() < 0.25
-        for at in (at for at in places if u() > filled * 0.8):
+        left = u(0.1, 1)
+        for at in (at for at in places if u() < left):
             standing = tiles.named(design, rng.choice(TILES)) if faces else rear
             put(resized(standing, design.width, len(standing) * short), at + out * gap, out * width, lift=3)
     for at in places:
@@ -153,16 +200,18 @@ def corner(props: scenes.Props, design: Design) -> Corner:
         if u() < filled:
             any_piece((*TILES, "tile red", "tile yellow"), at + out * rng.normal(0, 2.5 * askew * width), down)
         elif u() < 0.6:
-            any_piece(TOKENS, at + out * width * u(-1, 1.5), down * cmath.rect(u(0.85, 1.1), rng.normal(0, 0.2)))
+            any_piece(ANY_TOKEN, at + out * width * u(-1, 1.5), down * cmath.rect(u(0.85, 1.1), rng.normal(0, 0.2)))
     for _ in range(rng.integers(4)):
         at = anywhere()
         down = cmath.rect(width, u(0, 7))
         if u() < 0.35:
             put(_other(rng, design), at, down)
         else:
-            any_piece(TOKENS if u() < 0.85 else TILES, at, down * u(0.9, 1.25))
-    if u() < 0.08:
-        put(props.hands[rng.integers(len(props.hands))], anywhere(), cmath.rect(width * 5.5, u(0, 7)), lift=6)
+            any_piece(ANY_TOKEN if u() < 0.85 else TILES, at, down * u(0.9, 1.25))
+    if u() < 0.2:
+        arm = props.hands[rng.integers(len(props.hands))][:240]
+        fingers_in_the_middle = np.pad(arm, ((200, 0), (0, 0), (0, 0)))
+        put(fingers_in_the_middle, anywhere(), cmath.rect(width * 5.5, u(0, 7)), lift=6)
     shown = np.bincount(owners.ravel() + 1, minlength=len(pieces) + 1)[1:]
     # A piece that is partly hidden may be read or not.
     lying = [

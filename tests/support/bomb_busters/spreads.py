@@ -11,7 +11,7 @@ from vision.read.tiles import guess_tiles, read_tiles
 from vision.render import tiles
 from vision.render.cloth import cloth
 from vision.render.stage import centre_of, lay, placing
-from vision.scene import SURE
+from vision.scene import OTHER_TOKEN, SURE
 
 
 def spread(design, names, seed=0, width=30, across=8, degrees=0, pitch=1.6, kind="wood"):
@@ -37,6 +37,7 @@ def marks(frame, names, places, *memory):
     """How many pieces are surely and rightly read, and how many readings are sure and wrong."""
     picture = Pyramid(frame)
     sure = [piece for piece in read_tiles(picture, guess_tiles(picture, 1920), *memory) if piece.confidence >= SURE]
+    sure = [piece for piece in sure if piece.card != OTHER_TOKEN]  # which is asked about
     laid = list(zip(names, places, strict=True))
     right = sum(any(piece.card == name and abs(piece.at - at) < piece.width / 2 for name, at in laid) for piece in sure)
     return right, len(sure) - right

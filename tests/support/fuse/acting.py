@@ -93,7 +93,7 @@ def resting_hand(rng, player, way, places, until):
     """One that never leaves the table. It fidgets, and every so often moves on to another of the `places`."""
     path, t = [], -10
     while t < until:
-        at, leaves = places(t), t + rng.uniform(6, 25)
+        at = places(t, leaves := t + rng.uniform(4, 25))
         while t < leaves:
             path.append((t, at + complex(rng.gauss(0, 1.5), rng.gauss(0, 1.5))))
             t += rng.uniform(0.4, 3)
@@ -151,7 +151,7 @@ class Game:
         rng, (seat, way) = Random(f"{self.seed} rest {player}"), self.seats[player]
         reach = 58 * self.setup.cards_each
 
-        def place(t):
+        def place(t, _):
             if rng.random() < 0.5:
                 return seat + way / 1j * complex(
                     rng.choice([-1, 1]) * (reach + rng.uniform(35, 60)), rng.uniform(-40, 30)

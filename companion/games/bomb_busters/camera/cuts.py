@@ -6,13 +6,14 @@ from itertools import permutations, product
 
 from companion.core.camera import Finding, Notice, Proposal, Question
 from companion.games.bomb_busters.camera.rows import CLEARLY, FAR, Rows
-from companion.games.bomb_busters.camera.sightings import Sighting, dismissal
+from companion.games.bomb_busters.camera.sightings import BEYOND_DOUBT, Sighting, dismissal
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules import rulebook
 from companion.games.bomb_busters.rules.state import State
 from companion.games.bomb_busters.rules.wires import RED
-from vision.scene import SURE
+from vision.scene import SURE, Scene
 
+AGREEING = 0.8  # a doubtful tile is believed from here, if a sure one has its value
 DOUBT_S, PATIENCE_S = 2, 6  # before a doubt is settled, and before a fault is called out
 
 
@@ -40,7 +41,8 @@ def cut(state: State, rows: Rows, tiles: list[Sighting], t: float) -> Iterator[F
     likely = [way for misfit, way in ways if misfit < ways[0][0] + CLEARLY]
     legal = [way for way in likely if way and not rulebook.refusal(state, way)]
     whole = [move for move in legal if not isinstance(move, m.SoloCut) or len(move.spots) == state.uncut(value)]
-    sure = all(seen.confidence >= SURE for seen in tiles[:2]) and ways[0][0] < 2 * FAR
+    weaker, clearer = sorted(seen.confidence for seen in tiles[:2])
+    sure = clearer >= SURE and weaker >= AGREEING and ways[0][0] < 2 * FAR
     waited = t - landed > DOUBT_S
     if len(whole) == 1 and sure and (waited or whole[0] == likely[0]):
         yield Proposal(whole[0], landed)
@@ -54,12 +56,13 @@ def cut(state: State, rows: Rows, tiles: list[Sighting], t: float) -> Iterator[F
         yield Notice(str(rule), value, loud=True)
 
 
-def reds(state: State, rows: Rows, tiles: list[Sighting], t: float) -> Iterator[Finding]:
-    tiles = [seen for seen in tiles if seen.confidence >= SURE]  # a red stand or sleeve can look a little like one
+def reds(state: State, rows: Rows, tiles: list[Sighting], scene: Scene) -> Iterator[Finding]:
+    # A red stand or sleeve can look a little like one, and between two fingers it can look much like one.
+    tiles = [seen for seen in tiles if seen.confidence >= (SURE if scene.shows(seen.at, seen.width) else BEYOND_DOUBT)]
     own = [seen for seen in tiles if state.active in rows.likely_owners(seen.lying())]
     if len(own) == state.left[state.active]:
         yield Proposal(m.RevealReds(spots=tuple(seen.spot for seen in own)), own[-1].landed)
     for seen in (seen for seen in tiles if not seen.is_dismissed(state) and rows.likely_owners(seen.lying())):
         # It may be the first of several that are being revealed. And no bomb goes off on the camera's word.
-        if t - seen.landed > DOUBT_S and not (seen in own and state.left[state.active] <= state.uncut(RED)):
+        if scene.t - seen.landed > DOUBT_S and not (seen in own and state.left[state.active] <= state.uncut(RED)):
             yield Question("red", (m.HitRed(spots=(seen.spot,)), dismissal([seen])), seen.landed, yes_or_no=True)

@@ -40,8 +40,10 @@ class Rows:
 
     def _numbers(self, piece: m.Lying) -> list[float]:
         """By which it may have been sorted."""
-        if is_blue(str(piece.value)):
-            return [int(str(piece.value))]
+        if not piece.value:
+            return list(range(1, self._bomb.setup.mission.blue + 1))
+        if is_blue(piece.value):
+            return [int(piece.value)]
         kit = self._bomb.kit
         return [number + 0.5 for number in (kit.reds if piece.value == RED else kit.yellows)] or [0]
 

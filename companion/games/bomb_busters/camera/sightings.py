@@ -8,11 +8,14 @@ from itertools import combinations
 from companion.games.bomb_busters.camera.rows import place
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.state import State
-from vision.scene import SURE, TILES, TOKENS, Piece, Scene
+from vision.scene import OTHER_TOKEN, SURE, TILES, TOKENS, Piece, Scene
 
+NAMES = *TILES, *TOKENS, OTHER_TOKEN
+OTHER = OTHER_TOKEN.split()[1]
 UNMOVED, IN_PLACE, NUDGED, CROWDED = 0.15, 0.45, 5, 2.3  # in widths of the piece
-BOARD = 0.2  # of the picture's height, around its middle
+BOARD = 0.2  # of the picture, each way from its middle. The numbers on it can pass for tokens
 FAINT, DOUBTFUL_S = 0.5, 2
+BEYOND_DOUBT = 0.995  # even beside a hand
 CARRIED_S = 10  # a token that lands so soon after one like it has gone may be that one
 
 
@@ -27,13 +30,14 @@ class Sighting:
         self.spot = m.Spot(x=round(self.at.real), y=round(self.at.imag), degrees=degrees, width=round(self.width))
 
     def lying(self, player: int | None = None) -> m.Lying:
-        return m.Lying.model_validate({"kind": self.kind, "value": self.value, "player": player, "spot": self.spot})
+        value = None if self.value == OTHER else self.value
+        return m.Lying.model_validate({"kind": self.kind, "value": value, "player": player, "spot": self.spot})
 
     def off(self, known: m.Lying) -> float:
         return abs(self.at - place(known.spot)) / self.width if known.spot else math.inf
 
     def is_like(self, other: "m.Lying | Sighting") -> bool:
-        return self.value == other.value and self.kind == other.kind
+        return self.value == (other.value or OTHER) and self.kind == other.kind
 
     def is_dismissed(self, state: State) -> bool:
         """Until it is picked up, since nobody lays it down again in exactly the same place."""
@@ -64,6 +68,12 @@ class Trail:
         return seen.kind == "tile" or off < (NUDGED if at_once else 2 * IN_PLACE)
 
 
+def _is_believable(piece: Piece, t: float) -> bool:
+    """A fingertip on a stand can pass for a token, but faintly, and not for long as one with a number."""
+    must_be_sure = t - piece.landed < DOUBTFUL_S or piece.card == OTHER_TOKEN
+    return piece.card in NAMES and piece.confidence >= (SURE if must_be_sure else FAINT)
+
+
 class Sightings:
     def __init__(self) -> None:
         self.scene = Scene(0, (0, 0), ())
@@ -76,15 +86,23 @@ class Sightings:
         return list(self._all.values())
 
     def look(self, scene: Scene) -> None:
-        # A fingertip on a stand can pass for a token, but faintly and not for long.
-        lasting = (p for p in scene.pieces if p.confidence >= (SURE if scene.t - p.landed < DOUBTFUL_S else FAINT))
-        pieces = sorted((piece for piece in lasting if piece.card in (*TILES, *TOKENS)), key=lambda p: p.landed)
+        pieces = (piece for piece in scene.pieces if _is_believable(piece, scene.t))
         self.scene = scene
-        self._all = {piece: self._all.get(piece) or Sighting(piece) for piece in pieces}
+        self._all = {p: self._all.get(p) or Sighting(p) for p in sorted(pieces, key=lambda piece: piece.landed)}
+
+    def _is_apart(self, trail: Trail, seen: Sighting) -> bool:
+        """A piece that is only covered has not gone to another stand."""
+        is_far = abs(seen.at - trail.at) > NUDGED * seen.width
+        return is_far and self._is_covered(trail)
+
+    def _is_covered(self, trail: Trail) -> bool:
+        hidden = (Sighting(piece) for piece in self.scene.hidden_pieces if piece.holds(trail.at))
+        return any(seen.is_like(trail.known) for seen in hidden)
 
     def is_spare(self, token: Sighting) -> bool:
         """Those lie on the board or in a heap, where those of a row lie in a line."""
-        if abs(token.at - complex(*self.scene.size) / 2) < BOARD * self.scene.size[1]:
+        width, height = self.scene.size
+        if abs(token.at.real / width - 0.5) < BOARD and abs(token.at.imag / height - 0.5) < BOARD:
             return True
         others = ((other.at - token.at) / token.width for other in self.all if other.kind == "token")
         near = [offset for offset in others if 0 < abs(offset) < CROWDED]
@@ -98,7 +116,9 @@ class Sightings:
         }
         new = self.all
         missing = list(self._trails.values())
-        pairs = [(seen, trail) for seen in new for trail in missing if trail.may_be(seen)]
+        pairs = [
+            (seen, trail) for seen in new for trail in missing if trail.may_be(seen) and not self._is_apart(trail, seen)
+        ]
         for seen, trail in sorted(pairs, key=lambda pair: abs(pair[0].at - pair[1].at)):
             if seen in new and trail in missing:
                 new.remove(seen)
@@ -111,7 +131,7 @@ class Sightings:
         for trail in (trail for trail in self._trails.values() if trail.known.kind == "token"):
             if trail not in missing:
                 trail.spares = spares[str(trail.known.value)]
-            elif spares[str(trail.known.value)] > trail.spares:
+            elif spares[str(trail.known.value)] > trail.spares and not self._is_covered(trail):
                 trail.is_put_back = True
         return new, missing
 

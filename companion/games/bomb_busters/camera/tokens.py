@@ -5,11 +5,19 @@ from collections.abc import Iterator
 
 from companion.core.camera import Finding, Notice, Proposal, Question
 from companion.games.bomb_busters.camera.rows import CLEARLY, FAR, FITS, Rows
-from companion.games.bomb_busters.camera.sightings import NUDGED, Sighting, Sightings, Trail, dismissal
+from companion.games.bomb_busters.camera.sightings import (
+    BEYOND_DOUBT,
+    NUDGED,
+    OTHER,
+    Sighting,
+    Sightings,
+    Trail,
+    dismissal,
+)
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.equipment import POST_IT, STABILIZER
 from companion.games.bomb_busters.rules.state import State
-from companion.games.bomb_busters.rules.wires import YELLOW
+from companion.games.bomb_busters.rules.wires import YELLOW, is_blue
 from vision.scene import SURE
 
 LAID_S = 0.9  # until then it may be the end of a tile, with a finger on the rest
@@ -37,7 +45,7 @@ class Tokens:
 
     def opening_ones(self, state: State) -> list[Sighting]:
         """Those laid since the stands were confirmed or, if they are too few, also before."""
-        tokens = (seen for seen in self._sightings.all if seen.kind == "token" and seen.value != YELLOW)
+        tokens = (seen for seen in self._sightings.all if seen.kind == "token" and is_blue(seen.value))
         lone = [seen for seen in tokens if not (self._sightings.is_spare(seen) or seen.is_dismissed(state))]
         new = [seen for seen in lone if seen.landed > self.unconfirmed_at]
         return new if len(new) >= len(state.setup.players) else lone
@@ -73,7 +81,8 @@ class Tokens:
     def miss(self, state: State, rows: Rows, seen: Sighting, missing: list[Trail]) -> Iterator[Finding]:
         owners = rows.owners(seen.lying())
         mates = [(misfit, player) for misfit, player in owners if player in state.mates(state.active)]
-        if not (mates and state.uncut(seen.value) and self._is_at_a_stand(seen, rows)):
+        is_known = seen.value != OTHER
+        if not (mates and (state.uncut(seen.value) or not is_known) and self._is_at_a_stand(seen, rows)):
             return
         scene = self._sightings.scene
         lies_free = scene.shows(seen.at, 2 * seen.width)
@@ -82,13 +91,14 @@ class Tokens:
         misfit, mate = mates[0]
         is_news = not self._may_be_old_news(state, seen, missing)
         miss = m.Miss(token=seen.lying(mate))
+        is_plain = is_known and seen.confidence >= (SURE if lies_free else BEYOND_DOUBT)
         is_fatal = state.dial == 1 and STABILIZER not in state.in_use
         if misfit > owners[0][0] + CLEARLY and owners[0][0] < FITS:
             if is_news and scene.t - seen.landed < EXPECTED_S:
                 yield Notice("own_token", loud=True)
         elif state.is_ready(POST_IT) and seen.value != YELLOW:  # nothing on the table tells its token from a miss's
             yield Question("token", (miss, m.Use(card=POST_IT), dismissal([seen])), seen.landed)
-        elif is_news and lies_free and misfit < FITS and seen.confidence >= SURE and not is_fatal:
+        elif is_news and is_plain and misfit < FITS and not is_fatal:
             yield Proposal(miss, seen.landed)
         else:
             yield Question("token", (miss, dismissal([seen])), seen.landed, yes_or_no=True)

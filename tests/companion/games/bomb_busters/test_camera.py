@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import cv2
 import pytest
+from playwright.sync_api import expect
 
 from companion.games.bomb_busters.extras.printing import tiles_pdf
 from companion.storage.taught import Taught
@@ -14,10 +15,14 @@ from tests.support.bomb_busters.acting import Mission
 from tests.support.bomb_busters.filming import PRINTED, RETAIL, Camera, gist, watch
 from tests.support.bomb_busters.spreads import marks, spread
 from tests.support.pages import render
+from tests.support.room import Projector
+from tests.support.throws import laid_out
 from vision.pixels import Pyramid
+from vision.read.photos import read_tiles_photo
 from vision.read.tiles import guess_tiles, read_tiles
 from vision.render import art
-from vision.scene import SURE, TILES, TOKENS, Scene
+from vision.render.dice import plain_make
+from vision.scene import OTHER_TOKEN, SURE, TILES, TOKENS, Scene
 
 
 @pytest.mark.parametrize("design", [PRINTED, RETAIL], ids=["printed", "retail"])
@@ -31,7 +36,7 @@ def test_every_tile_and_token_is_read_when_they_touch(design, width, degrees):
 def test_the_first_turns_of_a_mission():
     mission = Mission(8, 3, turns=7, misses=0.4)
     referee, calls = watch(Camera(mission, RETAIL), fps=4)
-    assert (gist(referee.match.steps), calls) == (gist(mission.match.steps), {})
+    assert (gist(referee.match.steps), calls) == (gist(mission.match.steps), [])
     assert all(gist(mission.match.steps)[:2])
 
 
@@ -68,3 +73,23 @@ def test_teaching_adapts_it_to_other_numerals(monkeypatch):
 def test_the_lesson_says_what_it_sees(laid, words):
     shown = spread(RETAIL, laid)[0], Scene(0, (960, 720), ())
     assert words in render("lesson.html", "en", **Teacher(Taught(), lambda: shown).view("tiles"))
+
+
+@pytest.mark.parametrize("design", [PRINTED, RETAIL], ids=["printed", "retail"])
+def test_tokens_of_other_kinds_are_never_numbers_and_nearly_all_are_found(design):
+    signs = "x1 x2 x3 X ? odd even +1".split()
+    frame, _ = spread(design, [f"token {sign}" for sign in signs], degrees=20)
+    read = [token.card for token in read_tiles_photo(frame).cards]
+    assert (set(read), len(read) >= len(signs) - 1) == ({OTHER_TOKEN}, True)
+
+
+def test_between_games_the_cameras_page_names_tiles_and_tokens_and_then_dice_again(room):
+    camera = Projector()
+    camera.show(spread(RETAIL, ["tile 7", "tile red", "token 3"])[0])
+    room.serve("auto", camera)
+    page = room.open("/camera")
+    expect(page.locator("[data-card]")).to_have_text(["7", "●", "3"])
+    expect(page.locator("[data-die]")).to_have_count(0)
+    camera.show(laid_out([(4, plain_make("red"))], seed=1))
+    expect(page.locator("[data-die]")).to_have_text(["4"])
+    expect(page.locator("[data-card]")).to_have_count(0)

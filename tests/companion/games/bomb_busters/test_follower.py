@@ -25,7 +25,7 @@ class Bench:
     def __init__(self, opened=True, confirmed=True):
         self.party, self.pieces = begun(Party(names=("Anna", "Ben", "Carla", "Dan")), way="box", number=8), []
         self.referee = self.party.table.referee
-        self.covered = frozenset()
+        self.covered, self.hidden = frozenset(), ()
         self.party.move(KIOSK, "kit", equipment=[2, 4, 6, 9], reds=[3, 9], yellows=[2, 6, 10])
         if confirmed:
             self.party.move(KIOSK, "begin", counts=[13, 13, 13, 12])
@@ -41,7 +41,9 @@ class Bench:
     def wait(self, seconds=1):
         for _ in range(seconds):
             self.party.after(1)
-            self.referee.see(Scene(self.party.now, SIZE, tuple(self.pieces), self.covered, SIZE[0]))
+            self.referee.see(
+                Scene(self.party.now, SIZE, tuple(self.pieces), self.covered, SIZE[0], hidden_pieces=self.hidden)
+            )
 
     def lay(self, name, at, axis=1j, confidence=1):
         self.pieces.append(
@@ -84,9 +86,9 @@ def bench():
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_whole_mission_is_followed_without_a_tap(seed):
-    mission = Mission(seed, 2 + seed % 4)
+    mission = Mission(seed, 2 + seed % 4, equipment=True)
     referee, calls = watch(Tracer(mission), fps=1)
-    assert (gist(referee.match.steps), calls) == (gist(mission.match.steps), {})
+    assert (gist(referee.match.steps), calls) == (gist(mission.match.steps), [])
 
 
 def test_opening_tokens_go_clockwise_from_the_first_and_the_seats_can_be_turned():
@@ -126,6 +128,16 @@ def test_a_new_token_is_a_miss_once(bench):
 @pytest.mark.parametrize(("answer", "dial"), [(0, 3), (1, 4)])
 def test_a_doubtful_token_asks_before_the_needle_moves(bench, answer, dial):
     bench.token(3, 11, confidence=0.6)
+    bench.wait(20)
+    assert (bench.bomb.dial, bench.calls) == (4, ["token"])
+    bench.party.answer(KIOSK, answer)
+    bench.wait(20)
+    assert (bench.bomb.dial, bench.calls) == (dial, [])
+
+
+@pytest.mark.parametrize(("answer", "dial"), [(0, 3), (1, 4)])
+def test_a_token_of_an_unknown_kind_is_asked_about_once(bench, answer, dial):
+    bench.before(3, "token other", 11)
     bench.wait(20)
     assert (bench.bomb.dial, bench.calls) == (4, ["token"])
     bench.party.answer(KIOSK, answer)
@@ -368,7 +380,29 @@ def test_a_red_that_is_laid_along_with_the_cut_before_is_revealed_in_its_turn(be
 
 def test_a_token_beside_a_resting_hand_is_asked_about_before_the_turn_moves_on(bench):
     bench.covered = frozenset({(0, 0)})
-    bench.token(2, 7)
+    bench.token(2, 7, confidence=0.98)
     assert bench.calls == []
     bench.wait(3)
     assert (bench.calls, bench.bomb.misses) == (["token"], 0)
+
+
+def test_a_token_that_is_beyond_doubt_counts_beside_a_resting_hand(bench):
+    bench.covered = frozenset({(0, 0)})
+    bench.token(2, 7)
+    bench.wait(3)
+    assert (bench.calls, bench.bomb.misses) == ([], 1)
+
+
+def test_a_tile_under_a_resting_hand_does_not_stand_in_for_a_new_one_at_another_stand(bench):
+    covered, _ = bench.tiles(7, 1, 4)
+    bench.hidden = (covered,)
+    bench.lift(covered)
+    bench.tiles(7, 2, 3)
+    assert bench.bomb.cut == ("7",) * 4
+
+
+def test_numbers_on_the_board_are_no_opening_tokens():
+    bench = Bench(opened=False)
+    for player in STANDS:
+        bench.lay(f"token {player}", 600 + 400j + 150 * player)
+    assert bench.bomb.opening

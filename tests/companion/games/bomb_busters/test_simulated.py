@@ -37,6 +37,7 @@ def test_the_opening_a_cut_and_a_miss(players):
     pairs = ((own, other) for own in hand(mouse, 1)[2:] for other in hand(mouse, 2)[3:] if own["name"] == other["name"])
     for tile in (pair := next(pairs))[::-1]:
         mouse.drag(tile, in_front(tile), face_up=False)
+    mouse.wait(1.2)  # for a second stand, whose place is only presumed
     value = pair[0]["name"].split()[1]
     assert [(cut.player, cut.value) for cut in mouse.told(m.Cut)] == [(1, value), (2, value)]
 
