@@ -76,13 +76,13 @@ def _warm_up() -> None:
 def _backing_up(data: Path, journal: Journal, service: Service) -> Iterator[None]:
     automatic = backup.Automatic(data, journal, time.monotonic)
 
-    def tick() -> None:
-        if (report := automatic.tick()) and report.garbled:
+    def tick(is_last: bool = False) -> None:
+        if (report := automatic.tick(is_last)) and report.garbled:
             service.tell_of_losses(partial(recovery.drop_the_garbled, data, journal, report))
 
     with every(1, tick):
         yield
-    tick()
+    tick(is_last=True)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import shutil
 import tempfile
 from collections.abc import Callable, Hashable
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 
 NEWEST, TENTHS = 3, 2  # automatic backups that are kept
 FIRST_S = 60  # after the start, so that it holds up nobody who is joining
+APART_S = 60  # between two, since checking one holds up the next moves
 SPARE_BYTES = 200 * 10**6  # that it leaves free for the game
 
 
@@ -74,6 +76,7 @@ class Automatic:
         self._now = now
         self._first_at: float | None = now() + FIRST_S
         self._saved = self._state()
+        self._saved_at = -math.inf
 
     def _state(self) -> Hashable:
         others = folder.present(self._data, set(databases()) - {JOURNAL_FILE})
@@ -83,11 +86,14 @@ class Automatic:
         """For what was stored without one."""
         return self._first_at is not None and self._now() > self._first_at and not backups.automatic(self._data)
 
-    def tick(self) -> Report | None:
+    def tick(self, is_last: bool = False) -> Report | None:
         """The report of a backup, if it has made one."""
+        if self._now() - self._saved_at < APART_S and not is_last:
+            return None
         if (state := self._state()) == self._saved and not self._is_first_due():
             return None
         self._saved = state
+        self._saved_at = self._now()
         self._first_at = None
         try:
             return self._save()

@@ -17,13 +17,14 @@ pytestmark = pytest.mark.accept
 FILM = SHARED / "films" / "baccarat-1.mp4"
 # Model-labelled: the corners of each card after 7 s, clockwise from the top left.
 CORNERS = {
-    "3C": [(531, 700), (800, 708), (789, 1072), (489, 1060)],
+    "3C": [(529, 699), (798, 707), (778, 1070), (490, 1060)],
     "3D": [(826, 700), (1098, 708), (1084, 1072), (803, 1066)],
     "7H": [(1463, 710), (1738, 708), (1755, 1072), (1470, 1078)],
     "7D": [(1795, 714), (2070, 705), (2112, 1066), (1829, 1084)],
     "AC": [(2166, 1100), (2132, 840), (2506, 812), (2570, 1072)],
 }
-RESTS = {1.3: ["3C"], 5.1: ["3C", "3D", "7D", "7H"], 7.3: sorted(CORNERS)}
+# The first card rests from 1.0 s. It takes a second longer than the others, since its size has to be found.
+RESTS = {2.4: ["3C"], 5.1: ["3C", "3D", "7D", "7H"], 7.3: sorted(CORNERS)}
 
 
 def test_the_casino_deck():

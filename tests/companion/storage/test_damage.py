@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 from random import Random
 from zipfile import ZipFile
@@ -221,7 +222,7 @@ def test_an_old_garbled_game_is_dropped_by_the_next_backup_and_the_others_still_
     site = Site(data=tmp_path, names=())
     assert "The saved games are damaged here" in site.kiosk.get("/kiosk/history/1").text
     assert site.kiosk.get("/kiosk/history/2").status_code == 200
-    automatic = Automatic(tmp_path, site.party.journal, iter([0, 1000]).__next__)
+    automatic = Automatic(tmp_path, site.party.journal, count(0, 1000).__next__)
     site.service.tell_of_losses(lambda: recovery.drop_the_garbled(tmp_path, site.party.journal, automatic.tick()))
     assert "left out of the history: game 1." in site.kiosk.get("/kiosk").text
     assert (check(tmp_path).is_whole, check(tmp_path / "damaged-1").garbled) == (True, (1,))

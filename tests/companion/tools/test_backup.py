@@ -174,7 +174,19 @@ def test_a_few_automatic_backups_follow_the_finished_games(tmp_path):
         party.cut("C")
         party.do(ANNA, "lobby")
         automatic.tick()
+        party.after(60)
     assert [label.games for label in backups.labels(tmp_path).values()] == [25, 24, 23, 20, 10]
+
+
+def test_games_in_quick_succession_share_a_backup_and_none_is_left_out_at_the_end(tmp_path):
+    party = Party(tmp_path / "journal.sqlite")
+    automatic = Automatic(tmp_path, party.journal, lambda: party.now)
+    for _ in range(3):
+        party.build().cut(*"DSHC")
+        party.do(ANNA, "lobby")
+        automatic.tick()
+    automatic.tick(is_last=True)
+    assert [label.games for label in backups.labels(tmp_path).values()] == [3, 1]
 
 
 def test_a_host_gets_a_backup_only_once_the_code_is_known(tmp_path):

@@ -74,7 +74,7 @@ class BombBustersFollower(Follower[State]):
             elif alike == [seen] and _lacks_its_partner(seen, rows, t):
                 yield Notice("lone_tile")
         # Last, since they may be revealed at once by the player whom a cut is about to give the turn.
-        reds = [seen for seen in new if seen.value == RED and state.uncut(RED)]
+        reds = [seen for seen in new if seen.value == RED and state.uncut(RED) and not seen.is_hidden]
         yield from cuts.reds(state, rows, reds, self._sightings.scene)
         if any(seen.kind == "tile" and seen.value != RED and seen not in live for seen in new):
             yield Notice("tile_does_not_count")

@@ -14,7 +14,7 @@ NAMES = *TILES, *TOKENS, OTHER_TOKEN
 OTHER = OTHER_TOKEN.split()[1]
 UNMOVED, IN_PLACE, NUDGED, CROWDED = 0.15, 0.45, 5, 2.3  # in widths of the piece
 BOARD = 0.2  # of the picture, each way from its middle. The numbers on it can pass for tokens
-FAINT, DOUBTFUL_S = 0.5, 2
+FAINT, STRANGE, DOUBTFUL_S = 0.5, 0.97, 2
 BEYOND_DOUBT = 0.995  # even beside a hand
 CARRIED_S = 10  # a token that lands so soon after one like it has gone may be that one
 
@@ -25,6 +25,7 @@ class Sighting:
         self.width = piece.width
         self.landed = piece.landed
         self.confidence = piece.confidence
+        self.is_hidden = False
         self.kind, self.value = str(piece.card).split()
         degrees = round(math.degrees(cmath.phase(piece.axis)))
         self.spot = m.Spot(x=round(self.at.real), y=round(self.at.imag), degrees=degrees, width=round(self.width))
@@ -54,6 +55,17 @@ class Trail:
         self.spares = math.inf  # of its value, when it was last seen
         self.is_put_back = False  # among the spare ones, and so new when it next comes
 
+    def follow(self, seen: Sighting | None, spares: int, t: float) -> None:
+        is_a_token = self.known.kind == "token"
+        if not seen:
+            self.is_put_back |= is_a_token and spares > self.spares
+            return
+        self.t = t
+        self.is_put_back = False
+        if is_a_token and not seen.is_hidden:  # a tile that seems far from its place may only stand in for another
+            self.at = seen.at
+            self.spares = spares
+
     def may_have_become(self, seen: Sighting) -> bool:
         return seen.is_like(self.known) and not self.is_put_back
 
@@ -70,8 +82,13 @@ class Trail:
 
 def _is_believable(piece: Piece, t: float) -> bool:
     """A fingertip on a stand can pass for a token, but faintly, and not for long as one with a number."""
-    must_be_sure = t - piece.landed < DOUBTFUL_S or piece.card == OTHER_TOKEN
-    return piece.card in NAMES and piece.confidence >= (SURE if must_be_sure else FAINT)
+    least = STRANGE if piece.card == OTHER_TOKEN else SURE if t - piece.landed < DOUBTFUL_S else FAINT
+    return piece.card in NAMES and piece.confidence >= least
+
+
+def _may_be_pushed(hidden: Piece, showing: Piece) -> bool:
+    is_near = abs(hidden.at - showing.at) < NUDGED * hidden.width
+    return is_near and hidden.card == showing.card and hidden.landed < showing.landed
 
 
 class Sightings:
@@ -86,18 +103,13 @@ class Sightings:
         return list(self._all.values())
 
     def look(self, scene: Scene) -> None:
-        pieces = (piece for piece in scene.pieces if _is_believable(piece, scene.t))
+        showing = [piece for piece in scene.pieces if _is_believable(piece, scene.t)]
+        hidden = [piece for piece in scene.hidden_pieces if _is_believable(piece, piece.landed)]
+        pieces = showing + [piece for piece in hidden if not any(_may_be_pushed(piece, now) for now in showing)]
         self.scene = scene
         self._all = {p: self._all.get(p) or Sighting(p) for p in sorted(pieces, key=lambda piece: piece.landed)}
-
-    def _is_apart(self, trail: Trail, seen: Sighting) -> bool:
-        """A piece that is only covered has not gone to another stand."""
-        is_far = abs(seen.at - trail.at) > NUDGED * seen.width
-        return is_far and self._is_covered(trail)
-
-    def _is_covered(self, trail: Trail) -> bool:
-        hidden = (Sighting(piece) for piece in self.scene.hidden_pieces if piece.holds(trail.at))
-        return any(seen.is_like(trail.known) for seen in hidden)
+        for piece, seen in self._all.items():
+            seen.is_hidden = piece not in showing
 
     def is_spare(self, token: Sighting) -> bool:
         """Those lie on the board or in a heap, where those of a row lie in a line."""
@@ -108,32 +120,26 @@ class Sightings:
         near = [offset for offset in others if 0 < abs(offset) < CROWDED]
         return len(near) > 3 or any(abs((a.conjugate() * b).imag) > 1.2 for a, b in combinations(near, 2))
 
-    def new(self, state: State) -> tuple[list[Sighting], list[Trail]]:
-        """What the mission does not know of, and the known pieces that do not show."""
-        known = {(piece.kind, place(piece.spot)): piece for piece in state.lying if piece.spot}
-        self._trails = {
-            key: self._trails.get(key) or Trail(piece, key[1], self.scene.t) for key, piece in known.items()
-        }
-        new = self.all
-        missing = list(self._trails.values())
-        pairs = [
-            (seen, trail) for seen in new for trail in missing if trail.may_be(seen) and not self._is_apart(trail, seen)
-        ]
+    def _matched(self) -> dict[Trail, Sighting]:
+        """The nearest first."""
+        matched: dict[Trail, Sighting] = {}
+        pairs = [(seen, trail) for seen in self.all for trail in self._trails.values() if trail.may_be(seen)]
         for seen, trail in sorted(pairs, key=lambda pair: abs(pair[0].at - pair[1].at)):
-            if seen in new and trail in missing:
-                new.remove(seen)
-                missing.remove(trail)
-                trail.t = self.scene.t
-                trail.is_put_back = False
-                if seen.kind == "token":  # a tile that seems far from its place may only stand in for a hidden one
-                    trail.at = seen.at
+            if trail not in matched and seen not in matched.values():
+                matched[trail] = seen
+        return matched
+
+    def new(self, state: State) -> tuple[list[Sighting], list[Trail]]:
+        """What the mission does not know of, and the known pieces that are nowhere to be found."""
+        t = self.scene.t
+        known = {(piece.kind, place(piece.spot)): piece for piece in state.lying if piece.spot}
+        self._trails = {key: self._trails.get(key) or Trail(piece, key[1], t) for key, piece in known.items()}
+        matched = self._matched()
+        new = [seen for seen in self.all if seen not in matched.values()]
         spares = Counter(seen.value for seen in new if seen.kind == "token" and self.is_spare(seen))
-        for trail in (trail for trail in self._trails.values() if trail.known.kind == "token"):
-            if trail not in missing:
-                trail.spares = spares[str(trail.known.value)]
-            elif spares[str(trail.known.value)] > trail.spares and not self._is_covered(trail):
-                trail.is_put_back = True
-        return new, missing
+        for trail in self._trails.values():
+            trail.follow(matched.get(trail), spares[str(trail.known.value)], t)
+        return new, [trail for trail in self._trails.values() if trail not in matched]
 
 
 def dismissal(pieces: list[Sighting]) -> m.Dismiss:

@@ -82,7 +82,9 @@ class Tokens:
         owners = rows.owners(seen.lying())
         mates = [(misfit, player) for misfit, player in owners if player in state.mates(state.active)]
         is_known = seen.value != OTHER
-        if not (mates and (state.uncut(seen.value) or not is_known) and self._is_at_a_stand(seen, rows)):
+        if seen.is_hidden or not (
+            mates and (state.uncut(seen.value) or not is_known) and self._is_at_a_stand(seen, rows)
+        ):
             return
         scene = self._sightings.scene
         lies_free = scene.shows(seen.at, 2 * seen.width)
@@ -94,7 +96,7 @@ class Tokens:
         is_plain = is_known and seen.confidence >= (SURE if lies_free else BEYOND_DOUBT)
         is_fatal = state.dial == 1 and STABILIZER not in state.in_use
         if misfit > owners[0][0] + CLEARLY and owners[0][0] < FITS:
-            if is_news and scene.t - seen.landed < EXPECTED_S:
+            if is_news and is_known and scene.t - seen.landed < EXPECTED_S:
                 yield Notice("own_token", loud=True)
         elif state.is_ready(POST_IT) and seen.value != YELLOW:  # nothing on the table tells its token from a miss's
             yield Question("token", (miss, m.Use(card=POST_IT), dismissal([seen])), seen.landed)

@@ -406,3 +406,21 @@ def test_numbers_on_the_board_are_no_opening_tokens():
     for player in STANDS:
         bench.lay(f"token {player}", 600 + 400j + 150 * player)
     assert bench.bomb.opening
+
+
+def test_an_opening_token_counts_while_a_hand_lies_on_it():
+    bench = Bench(opened=False)
+    bench.hidden = (bench.token(1, 2),)
+    bench.lift(*bench.hidden)
+    for player in 2, 3, 4:
+        bench.token(player, 2 * player)
+    assert not bench.bomb.opening
+
+
+def test_a_pair_that_is_pushed_along_its_row_is_not_cut_again(bench):
+    bench.hidden = tuple(bench.tiles(7, 1, 2))
+    bench.lift(*bench.hidden)
+    for tile in bench.hidden:
+        bench.lay("tile 7", tile.at + 50)
+    bench.wait(8)
+    assert (bench.bomb.cut, bench.calls) == (("7", "7"), [])
