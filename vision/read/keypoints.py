@@ -13,7 +13,8 @@ from vision.read.steps import Steps
 from vision.scene import Array
 
 SAME_LOOK, SAME_PLACE = 0.95, 1.5  # of a keypoint on two cards; in pixels
-PART, MARGIN = 150, 14  # the longest side that is searched in one step, and what is shown around it
+PART, MARGIN = 170, 14  # the longest side that is searched in one step, and what is shown around it
+MOST_IN_A_PART = 300  # a speckled table has a thousand
 PIXEL_WORK, PAIR_WORK = 3e-4, 5e-6
 AT_A_TIME = 1_000_000  # pairs of keypoints
 
@@ -39,7 +40,7 @@ def _in_parts(image: Array) -> Steps[list[Array]]:
             x = max(0, left - MARGIN)
             part = image[y : bottom + MARGIN, x : right + MARGIN]
             yield PIXEL_WORK * part[..., 0].size
-            places, spans, looks = _keypoints(part)
+            places, spans, looks = _keypoints(part, MOST_IN_A_PART)
             places += complex(x, y)
             own = (left <= places.real) & (places.real < right) & (top <= places.imag) & (places.imag < bottom)
             found.append((places[own], spans[own], looks[own]))

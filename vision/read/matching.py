@@ -87,8 +87,17 @@ class Part:
         likeness = (self._cores @ unit(shifted).T).max(1)
         return [int(number) for number in np.argsort(-likeness) if likeness[number] >= likeness.max() - FAR_LESS]
 
-    def compare(self, patch: Array, card: Piece, number: int) -> Fit | None:
-        start = np.array([(1, 0, MARGIN), (0, 1, MARGIN)], np.float32)
+    def nearest(self, patch: Array) -> tuple[int, complex]:
+        """The picture that fits best anywhere in the patch, and how far from its middle."""
+        traits = _traits(patch)[SLACK:-SLACK:2, SLACK:-SLACK:2]
+        core = (self._size[1] + 1) // 2 - SLACK, (self._size[0] + 1) // 2 - SLACK, 3
+        windows = np.lib.stride_tricks.sliding_window_view(traits, core)
+        likeness = self._cores @ unit(windows.reshape(-1, *core)).T
+        number, row, column = np.unravel_index(likeness.argmax(), (len(likeness), *windows.shape[:2]))
+        return int(number), 2 * complex(column, row) - MARGIN * (1 + 1j)
+
+    def compare(self, patch: Array, card: Piece, number: int, off: complex = 0) -> Fit | None:
+        start = np.array([(1, 0, MARGIN + off.real), (0, 1, MARGIN + off.imag)], np.float32)
         try:
             fit, warp = cv2.findTransformECC(self._greys[number], grey(patch), start, cv2.MOTION_AFFINE, UNTIL)
         except cv2.error:  # nothing alike was found

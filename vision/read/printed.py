@@ -6,7 +6,7 @@ of one box often share all but a numeral.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice, repeat
 
 import numpy as np
 
@@ -14,14 +14,15 @@ from vision.pixels import Pyramid, first_of_each, resized
 from vision.read.keypoints import Keypoints, Matches
 from vision.read.matching import RIM, SLACK, WIDTH, Fit, Part
 from vision.read.steps import Steps, at_once
-from vision.scene import Array, Piece
+from vision.scene import SURE, Array, Piece
 
 END = 0.27  # of a card's length: as much as must show
 LEAST_FIT, LEAST_CONFIDENCE = 0.8, 0.4
 DOUBTFUL_FLAW, WORST_FLAW = 0.3, 0.35
-RIVALS = 8
+RIVALS, NEAREST = 8, 2
 COMPARISON = 1.1  # its work, for a whole card
 MOST_KEYPOINTS = 600
+LEAST_SUPPORT = 0.14  # one keypoint that is very like a stored one, or two that agree
 SPEAKERS = 2  # keypoints that are tried for one place, since the first may be of the wrong card
 TRIES = 3  # places, for each card's area that is searched
 
@@ -50,23 +51,29 @@ class Prints:
         guess = replace(guess, length=guess.width * self._length / WIDTH)
         whole = part is self._whole
         work = COMPARISON * (1 if whole else 2 * END)
-        yield work * (1 + whole)
+        yield work * (1 + whole + (number is None))
         patch = part.patch(picture, guess)
 
-        def starts() -> Iterator[int]:
+        def starts() -> Iterator[tuple[int, complex]]:
             """A keypoint can have the right place and the wrong card."""
             if number is not None:
-                yield number
-            if number is None or whole:
-                yield part.likeliest(patch)[0]
+                yield number, 0
+            if number is None:
+                yield part.nearest(patch)
+            elif whole:
+                yield part.likeliest(patch)[0], 0
 
-        fitting = (part.compare(patch, guess, start) for start in starts())
+        fitting = (part.compare(patch, guess, *start) for start in starts())
         if not (first := next((fit for fit in fitting if fit and fit.fit >= LEAST_FIT - 0.15), None)):
             return None
         patch = part.patch(picture, first.card)
         rivals = dict[str, int]()
         for rival in part.likeliest(patch):
             rivals.setdefault(self._names[rival], rival)
+        if guess.confidence >= SURE:  # it is only read again, so the nearest rivals are check enough
+            rivals = {
+                name: n for place, (name, n) in enumerate(rivals.items()) if place < NEAREST or name == guess.card
+            }
         fits = dict[str, Fit]()
         for name, rival in islice(rivals.items(), RIVALS):
             yield work
@@ -101,7 +108,8 @@ class Prints:
         near = abs(middles[usable, None] - middles[usable]) < WIDTH / 6
         near &= abs((turns[usable, None] / turns[usable]) ** 2 - 1) < 0.6
         told = np.zeros(len(usable), int)
-        for i in np.argsort(-(near @ (matches.likeness[usable] - 0.8))):
+        support = near @ (matches.likeness[usable] - 0.8)
+        for i in np.argsort(-support)[: np.count_nonzero(support > LEAST_SUPPORT)]:
             agreeing = usable[near[i]]
             point = usable[i]
             if told[i] < SPEAKERS and open_(places[point] / zoom):
@@ -138,10 +146,11 @@ class Prints:
         hints: Sequence[Piece] = (),
         within: tuple[Pyramid, complex] | None = None,
         known: Sequence[Piece] = (),
+        will_do: Callable[[Piece], bool] = lambda _: False,
     ) -> Steps[list[Piece]]:
         """`width` is about a card's, `hints` are places where one may lie, and `within` is the part to search.
 
-        No card lies on those that are `known`.
+        No card lies on those that are `known`. The search ends at the first whole card that `will_do`.
         """
         found: list[Match] = []
         part, origin = within or (picture, 0j)
@@ -150,16 +159,15 @@ class Prints:
             is_found = any(_shows(match, at + origin) for match in found)
             return not (is_found or any(card.holds(at + origin) for card in known))
 
-        def look_at(guess: Piece, number: int | None) -> Steps[None]:
-            if all(abs(guess.at - match.card.at) > 0.15 * width for match in found):
-                found.extend((yield from self._matches(picture, guess, number)))
-
-        for hint in hints:
-            yield from look_at(hint, None)
         matches = yield from self._keypoints.match(part.scaled(WIDTH / width))
         tries = round(TRIES * part.image[..., 0].size / width**2 * WIDTH / self._length)
-        for guess, number in islice(self._guesses(matches, width, is_open), tries) if matches else ():
-            yield from look_at(guess.shifted(origin), number)
+        guesses = islice(self._guesses(matches, width, is_open), tries) if matches else ()
+        places = chain(((guess.shifted(origin), number) for guess, number in guesses), zip(hints, repeat(None)))
+        for guess, number in places:
+            if all(abs(guess.at - match.card.at) > 0.15 * width for match in found):
+                found += yield from self._matches(picture, guess, number)
+            if any(match.whole and will_do(match.card) for match in found):
+                break
         return _believable(found, width)
 
 

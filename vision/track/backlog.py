@@ -8,7 +8,7 @@ from vision.track.schedule import Zone
 
 # The work of one frame: on a change, on the first look at the table, and on the sweep.
 CHANGE, FIRST, SWEEP = 8, 40, 5
-LATE_S = 1  # then a change matters more than a quick frame
+URGENT = 4  # is left for urgent searches, whatever else the frame has cost
 
 
 @dataclass(eq=False)
@@ -19,16 +19,18 @@ class _Search(Generic[Found]):
     is_urgent: bool
     next_work: float = 0
 
-    def budget(self, t: float) -> float:
+    def budget(self, late: float) -> float:
         if self.zone.is_swept:
             return SWEEP
-        return FIRST if self.zone.is_first or t - self.began > LATE_S else CHANGE
+        return FIRST if self.zone.is_first or self.began < late else CHANGE
 
 
 class Backlog(Generic[Found]):
-    """Urgent searches go first, and then the others in their order. The sweep gets the time that is left."""
+    """Urgent searches go first, then changes in their order, then the first look, and then the sweep."""
 
-    def __init__(self) -> None:
+    def __init__(self, patience_s: float) -> None:
+        """A change that has waited for longer matters more than a quick frame."""
+        self._patience_s = patience_s
         self._searches: list[_Search[Found]] = []
         self._spent = 0.0
 
@@ -40,7 +42,7 @@ class Backlog(Generic[Found]):
         if zone.is_swept and any(search.zone is not zone for search in self._searches):
             return
         self._searches.append(_Search(steps, zone, t, is_urgent))
-        self._searches.sort(key=lambda search: (search.zone.is_swept, not search.is_urgent))
+        self._searches.sort(key=lambda search: (not search.is_urgent, search.zone.is_swept, search.zone.is_first))
 
     def spend(self, work: float) -> None:
         """On something else in this frame."""
@@ -48,7 +50,8 @@ class Backlog(Generic[Found]):
 
     def advance(self, t: float) -> list[Found]:
         found: list[Found] = []
-        budget = max((search.budget(t) for search in self._searches), default=0)
+        budget = max((search.budget(t - self._patience_s) for search in self._searches), default=0)
+        budget = max(budget, self._spent + URGENT * any(search.is_urgent for search in self._searches))
         while self._searches:
             search = self._searches[0]
             if self._spent and self._spent + search.next_work > budget:

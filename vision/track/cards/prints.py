@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from vision.read.printed import COMPARISON, RIVALS, Prints
-from vision.read.steps import Steps
+from vision.read.printed import COMPARISON, NEAREST, Prints
+from vision.read.steps import Steps, unless
 from vision.scene import SURE, Array, Piece
 from vision.track.backlog import Backlog
 from vision.track.cards.size import RESIZED, Size, whole
@@ -12,7 +12,9 @@ from vision.track.looks import Look
 from vision.track.reader import View
 from vision.track.schedule import Zone
 
-NETS = 8  # their work on a zone
+LARGEST = 3.3  # card widths from corner to corner, of the squares that one card changes
+PATIENCE_S = 0.35  # a verdict waits for it
+NETS = 5  # their work on a zone
 
 Sightings = list[tuple[Piece, Look]]
 Unexplained = Callable[[list[Piece]], Array]  # the squares that are worth a search by now, beside these cards
@@ -25,7 +27,7 @@ def _apart(hints: list[Piece], cards: list[Piece], lengths: float) -> list[Piece
 class PrintSearch:
     def __init__(self, size: Size) -> None:
         self._size = size
-        self.backlog = Backlog[tuple[Piece, Look]]()
+        self.backlog = Backlog[tuple[Piece, Look]](PATIENCE_S)
         self._is_measuring = False
 
     def search(self, view: View, zone: Zone, prints: Prints, hints: list[Piece], unexplained: Unexplained) -> None:
@@ -34,8 +36,15 @@ class PrintSearch:
         def sightings(cards: list[Piece]) -> Sightings:
             return [(card, Look(card, view.picture)) for card in cards]
 
+        def is_a_move(card: Piece) -> bool:
+            lying = (*view.lying.present(Piece), *view.lying.hidden(Piece))
+            is_known = any(other.card == card.card and other.holds(card.at) for other in lying)
+            return not (zone.is_first or zone.is_swept or is_known)
+
         def at_the_hints() -> Steps[Sightings]:
             cards = yield from prints.at(view.picture, hints)
+            if (squares := unexplained(cards)).any():
+                cards += yield from prints.at(view.picture, self._shaped_like_a_card(view, squares))
             if unexplained(cards).any():
                 self.backlog.add(by_keypoints(cards), zone, view.t)
                 return sightings(cards)
@@ -46,19 +55,32 @@ class PrintSearch:
             cards = []
             if (squares := unexplained(first)).any():
                 width = self._size.width
-                part = Zone(*view.regions.box(squares), squares).part(view.picture, 0.5 * width)
-                cards = yield from prints.find(view.picture, width, _apart(hints, first, 0.2), part, known)
+                part = Zone(*view.regions.box(squares), squares).part(view.picture, 0.3 * width)
+                ends = _apart(hints, first, 0.2)
+                cards = yield from prints.find(view.picture, width, ends, part, known, is_a_move)
+                if any(map(is_a_move, cards)):  # the rest can wait for another zone
+                    view.regions.owe(unexplained(first + cards))
             return sightings(cards + _apart(hints, first + cards, 0.5))
 
         self.backlog.spend(NETS)
         self.backlog.add(at_the_hints(), zone, view.t, is_urgent=True)
+
+    def _shaped_like_a_card(self, view: View, squares: Array) -> list[Piece]:
+        """A new card that has changed just its own place mostly lies as its neighbours do."""
+        low, high = view.regions.box(squares)
+        at = (low + high) / 2
+        width = self._size.width
+        others = (card for card in (*view.lying.showing(Piece), *view.lying.hidden(Piece)) if card.card)
+        nearest = min(others, key=lambda card: abs(card.at - at), default=None)
+        is_a_card = abs(high - low) < LARGEST * width
+        return [Piece(at, nearest.axis, width, nearest.length, True)] if nearest and is_a_card else []
 
     def measure(self, view: View, zone: Zone, prints: Prints) -> None:
         """Unless the searches before it find a card of the size presumed."""
 
         def steps() -> Steps[Sightings]:
             size = self._size
-            if not size.is_known and (width := (yield from prints.measure(whole(view)[0], size.width))):
+            if width := (yield from unless(lambda: size.is_known, prints.measure(whole(view)[0], size.width))):
                 if not 1 / RESIZED < width / size.width < RESIZED:
                     view.regions.owe()
                 size.width = width
@@ -70,7 +92,7 @@ class PrintSearch:
             self.backlog.add(steps(), replace(zone, is_first=True), view.t)
 
     def again(self, view: View, prints: Prints, card: Piece) -> Piece | None:
-        self.backlog.spend(RIVALS * COMPARISON)
+        self.backlog.spend((2 + NEAREST) * COMPARISON)
         return prints.again(view.picture, card)
 
     def found(self, view: View) -> Sequence[Piece]:

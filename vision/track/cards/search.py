@@ -159,7 +159,7 @@ class Search:
         def unexplained(found: list[Piece]) -> Array:
             """It is asked in a later frame. What has stirred since will be read again."""
             named = [card for card in view.lying.unchanged(Piece, view.t) if card.confidence >= SURE] + sure
-            rest = changed & ~_on(view, named, 0.5 if prints.beside_indices else 0.2) & ~_on(view, found, 0.3)
+            rest = changed & ~_on(view, named, 0.5 if prints.beside_indices else 0.2) & ~_on(view, found, 0.5)
             stirred = in_squares(rest) & (regions.stirred_at > view.t) & (not zone.is_first)
             regions.owe(stirred)
             rest &= in_cells(grown(regions.drawn) & ~stirred)

@@ -20,6 +20,7 @@ from vision.track.schedule import Zone, patches_of
 
 STILL_S = 0.1  # a fuse card may show for only half a second before the next covers it
 SETTLED_S = 3  # an arm that leaves sooner uncovers only what has been searched before
+PATIENCE_S = 1  # a new card gets its first die later than this
 LEAST_SQUARES = 5  # fewer are noise, or a die
 MARGIN, FIRST_MARGIN = 2.5, 6  # squares. A mat may lie across two strips of the first look
 WIDTH = 0.66 * LENGTH
@@ -34,7 +35,7 @@ class Search:
         self._as_searched = regions.snapshot()
         self._as_settled = regions.snapshot()
         self._owed = np.zeros(regions.grid, bool)
-        self._backlog = Backlog[Pose]()
+        self._backlog = Backlog[Pose](PATIENCE_S)
         self._is_waiting = False
 
     @property
