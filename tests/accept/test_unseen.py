@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from companion.storage.taught import Taught
-from tests.accept.given import unmet
 from tests.support.teaching import dutch_deck, teach_deck, tried
 from tests.support.throws import unseen_table
 from vision.read.photos import read_photo
@@ -67,13 +66,8 @@ def dice_rates(harsh):
 
 @pytest.mark.parametrize("name", [*FUSE_COLOURS, *makes.STYLES])
 def test_dice_of_each_colour_and_each_style(name):
-    assert min(dice_rates(harsh=False)[name]) >= (0.98 if name == "yellow" else 0.99)
-    assert min(dice_rates(harsh=True)[name]) >= (0.97 if name == "yellow" else 0.98)
-
-
-@unmet("yellow under a warm lamp passes for orange")
-def test_yellow_dice_are_read_as_well_as_the_others():
-    assert min(dice_rates(harsh=False)["yellow"]) >= 0.99
+    assert min(dice_rates(harsh=False)[name]) >= 0.99
+    assert min(dice_rates(harsh=True)[name]) >= 0.98
 
 
 @pytest.mark.parametrize("name", ["slavic_costumes", "tarocco", "dutch"])

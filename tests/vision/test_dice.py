@@ -1,7 +1,6 @@
 """The shipped nets, on rendered dice."""
 
 import cmath
-from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -34,10 +33,7 @@ def sure(dice):
 def test_every_face_in_every_colour(style):
     dice = [(value, colour) for value in range(1, 7) for colour in BODIES]
     image = laid_out([(value, plain_make(colour, STYLES[style])) for value, colour in dice], seed=1)
-    read = read_photo(image).dice
-    acted_on = Counter(named(sure(read)))
-    assert (len(read), acted_on - Counter(dice)) == (len(dice), Counter())
-    assert acted_on.total() >= len(dice) - 4 * (style == "numerals")  # this font's 5 is nearly closed, like a 6
+    assert named(read_photo(image).dice) == sorted(dice)
 
 
 @pytest.mark.parametrize("value", [2, 5, 6])
@@ -60,7 +56,7 @@ def test_dice_on_cards_are_dice_and_the_cards_pips_are_not():
     assert (named(reading.dice), len(reading.cards)) == ([(3, "white")], 6)
 
 
-def test_other_dice_and_printed_dice_are_not_acted_on():
+def test_other_dice_and_printed_dice_are_not_dice():
     table = on_table([])
     table[330:450, 200:760] = 40, 25, 20
     for value in range(1, 7):
@@ -69,7 +65,15 @@ def test_other_dice_and_printed_dice_are_not_acted_on():
         art.stamp(table, (marks.pips, marks.segments)[value % 2](value), (x, 390), (40, 40), (20, 20, 20))
     make = replace(plain_make("blue", partial(marks.numeral, height=0.45)), bevel=0.06, ball=2)
     others = thrown([(3, replace(make, sides=sides)) for sides in (4, 8, 10, 12, 20)] + [(3, RED)], seed=3, size=40)
-    assert named(sure(read_photo(on_table(others, table=table)).dice)) == [(3, "red")]
+    assert named(read_photo(on_table(others, table=table)).dice) == [(3, "red")]
+
+
+@pytest.mark.parametrize("sides", [8, 12])
+def test_no_small_die_of_another_shape_is_a_sure_d6(sides):
+    makes = (plain_make(colour, partial(marks.numeral, height=0.45)) for colour in [*BODIES] * 3)
+    others = [(1 + n % 6, replace(make, bevel=0.06, ball=2, sides=sides)) for n, make in enumerate(makes)]
+    for size in 28, 34, 40:
+        assert sure(read_photo(on_table(thrown(others, size, size), size)).dice) == []
 
 
 def test_a_filmed_roll_is_read_once_when_its_last_die_has_stopped():

@@ -17,7 +17,10 @@ LEAST_SPOT = 0.2
 LEAST_CHANCE = 0.55  # of being a die, with that value
 WORTH_A_LOOK, CLEAR, BEYOND_DOUBT = -2.5, 2.5, 4.5  # evidence
 BOLDNESS = 3  # the reader learnt under far stranger lamps than a table's, and so is too modest about colour
-USUAL = np.array([-2.5 * (colour == "other") for colour in COLOURS])  # a greenish die is likelier green than turquoise
+USUAL = np.array(
+    [-3.2 * (colour == "other") for colour in COLOURS]
+)  # an orange die is likelier yellow, in a warm light
+FIRMNESS = 1.25  # a blend of nets is more hesitant than any of them
 WARINESS = 0.2  # a table has more things that are not dice than a lesson has
 SMALLEST_EDGE = 20
 SEARCH_SIDES, SHOWN_EDGE = (960, 480, 240), 16  # as the spotter is shown them: the picture's long side; a die's edge
@@ -55,7 +58,7 @@ class Look:
 
     @property
     def chance(self) -> float:
-        return 1 / (1 + math.exp(-self.evidence))
+        return 1 / (1 + math.exp(-FIRMNESS * self.evidence))
 
 
 def _log_odds(chance: float) -> float:

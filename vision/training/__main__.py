@@ -1,5 +1,6 @@
 """Trains one net on one core and writes it to `vision/weights`. The same command resumes a run that was cut."""
 
+import shutil
 from pathlib import Path
 
 import click
@@ -8,9 +9,10 @@ import numpy as np
 import torch
 from tqdm import trange
 
+from vision.read.nets import WEIGHTS
 from vision.training import dice_lessons, lessons, models, stack_lessons, tile_lessons
 from vision.training.export import export
-from vision.training.resume import resume
+from vision.training.resume import blend, resume
 
 CHECKPOINTS = Path("build/checkpoints")
 COURSES: dict[str, tuple[type[models.Net], type[lessons.Lesson]]] = {
@@ -32,7 +34,8 @@ COURSES: dict[str, tuple[type[models.Net], type[lessons.Lesson]]] = {
 @click.option("--seed", type=int, required=True)
 @click.option("--rate", default=4e-3, show_default=True)
 @click.option("--grade", default=1, help="Above 1, go on from the shipped weights, with more that misleads.")
-def train(name: str, scenes: int, steps: int, seed: int, rate: float, grade: int) -> None:
+@click.option("--shares", default="", help="Ship the mean of the last grades, up to this one, such as 0.5,0.5.")
+def train(name: str, scenes: int, steps: int, seed: int, rate: float, grade: int, shares: str) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
@@ -41,8 +44,9 @@ def train(name: str, scenes: int, steps: int, seed: int, rate: float, grade: int
     CHECKPOINTS.mkdir(parents=True, exist_ok=True)
     net = COURSES[name][0]()
     lesson = COURSES[name][1](np.random.default_rng(seed), scenes, grade)
+    pictures = np.concatenate([lesson.batch()[0] for _ in range(8)])
     if grade > 1:
-        resume(net, name, np.concatenate([lesson.batch()[0] for _ in range(8)]))
+        resume(net, WEIGHTS / f"{name}.onnx", pictures)
     net.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(net.parameters(), rate, weight_decay=0.03)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.08)
@@ -64,6 +68,11 @@ def train(name: str, scenes: int, steps: int, seed: int, rate: float, grade: int
             progress.set_postfix(loss=np.mean(losses[-500:]), refresh=False)
             torch.save([part.state_dict() for part in (net, optimiser, schedule)], unfinished)
     export(net, name, (lesson.batch()[0] for _ in range(8)))
+    shutil.copy(WEIGHTS / f"{name}.onnx", CHECKPOINTS / f"{name}-{grade}.onnx")
+    if shares:
+        latest = enumerate(reversed(shares.split(",")))
+        blend(net, {CHECKPOINTS / f"{name}-{grade - back}.onnx": float(share) for back, share in latest}, pictures)
+        export(net, name, (lesson.batch()[0] for _ in range(8)))
     unfinished.unlink(missing_ok=True)
 
 

@@ -27,6 +27,8 @@ SHARES = {
     3: (0.72, 0.1, 0.18, 0),
     4: (0.58, 0.1, 0.17, 0.15),
     5: (0.6, 0.17, 0.15, 0.08),
+    6: (0.58, 0.15, 0.14, 0.13),
+    7: (0.58, 0.15, 0.14, 0.13),
 }
 
 
@@ -99,7 +101,7 @@ class DieReading:
         self.rng = rng
         self.true: list[tuple[Throw, Rolled]] = []
         self.false: list[tuple[Throw, Rolled]] = []
-        for throw in _throws(count, 3 if grade == 5 else 1):  # a short lesson, on a third of each kind of scene
+        for throw in _throws(count, 3 if grade >= 5 else 1):  # a short lesson, on a third of each kind of scene
             for die in throw.dice:
                 fit = _is_whole(die, throw) and abs(die.edge) < 2.1 * nets.DIE_EDGE
                 if fit and (grade == 1 or _is_legible(die, throw)):
@@ -109,7 +111,9 @@ class DieReading:
                 for at, edge, chance in nets.spots(scaled(throw.image, zoom), 0.12):
                     guesses += [(at / zoom, edge / zoom)] * (1 + 3 * (chance > 0.3))
             for at, edge in guesses:
-                if all(abs(at - d.at) > 0.5 * abs(d.edge) or abs(edge / d.edge) < 0.5 for d in throw.dice):
+                # One face of a d12, seen from close by, must not pass for a d6 either.
+                cubes = (die for die in throw.dice if die.value)
+                if all(abs(at - die.at) > 0.5 * abs(die.edge) or abs(edge / die.edge) < 0.5 for die in cubes):
                     self.false.append((throw, Rolled(None, "other", at, edge)))
         # From grade 2, whatever has fooled the reader comes up again and again.
         self.fooling = [
@@ -127,7 +131,7 @@ class DieReading:
 
     def _example(self, throw: Throw, die: Rolled) -> tuple[Array, list[float]]:
         rng = self.rng
-        slip = rng.normal(0, 0.04 if rng.random() < 0.6 else 0.09, 4)
+        slip = rng.normal(0, 0.04 if rng.random() < 0.6 else 0.09 if die.value else 0.14, 4)
         quarters = -round(cmath.phase(die.edge) * 2 / np.pi) if throw.steep else rng.integers(4)
         middle = die.at + die.edge * complex(*slip[:2])
         edge = die.edge * 1j**quarters * np.exp(complex(slip[2] * 1.3, slip[3] * 2))

@@ -1,12 +1,13 @@
 """Loads a net from `vision/weights`, so that training goes on from what is shipped and no checkpoint need be kept."""
 
-from collections.abc import Iterator
+import copy
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import onnx
 import torch
 from torch import Tensor, nn
 
-from vision.read.nets import WEIGHTS
 from vision.scene import Array
 from vision.training.models import Net
 
@@ -43,9 +44,9 @@ def _unfold(norm: nn.BatchNorm2d, bias: Tensor) -> None:
     hook = norm.register_forward_pre_hook(measure)
 
 
-def resume(net: Net, name: str, pictures: Array) -> None:
+def resume(net: Net, weights: Path, pictures: Array) -> None:
     """`pictures` are like those it will see."""
-    graph = onnx.load(WEIGHTS / f"{name}.onnx").graph
+    graph = onnx.load(weights).graph
     tensors = _tensors(graph)
     net.load_state_dict({key: tensors[key] for key in net.state_dict() if "verdict.1" in key and key in tensors}, False)
     layers = [layer for layer in net.modules() if isinstance(layer, nn.Conv2d | nn.Linear)]
@@ -59,3 +60,13 @@ def resume(net: Net, name: str, pictures: Array) -> None:
     with torch.no_grad():
         net.eval()(net.fed(pictures))
     net.train()
+
+
+def blend(net: Net, shares: Mapping[Path, float], pictures: Array) -> None:
+    """The mean of nets that went on from one another keeps much of what each does best."""
+    states = {}
+    for weights in shares:
+        resume(net, weights, pictures)
+        states[weights] = copy.deepcopy(net.state_dict())
+    mean = {key: sum(share * states[weights][key] for weights, share in shares.items()) for key in net.state_dict()}
+    net.load_state_dict(mean)

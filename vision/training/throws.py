@@ -22,9 +22,10 @@ from vision.training.camera import photographed
 
 DETAIL = 1.3
 BATCH = 2000  # scenes for each seed
-# Later batches add busy cards and cloths; dice that are easy to overlook; no dice; numerals; many makes; other shapes.
+# Later batches add busy cards and cloths; dice that are easy to overlook; no dice; numerals; many makes; other shapes;
+# warm lamps; and printed dice.
 FIRST_SEED, FIRST_BUSY, FIRST_HIDING, FIRST_EMPTY = 100, 110, 117, 121
-FIRST_NUMERALS, FIRST_MAKES, FIRST_SHAPES = 126, 129, 139
+FIRST_NUMERALS, FIRST_MAKES, FIRST_SHAPES, FIRST_WARM, FIRST_PRINTED = 126, 129, 139, 143, 149
 SIZE, EMPTY_SIZE = 176, 288
 KEPT = Path("build/throws")
 
@@ -146,14 +147,20 @@ def _any_shape(rng: Generator, colour: str) -> tuple[int, Make]:
     return int(rng.integers(1, sides + 1)), makes.any_make(rng, colour, cache(mark), sides)
 
 
-def _nine(props: scenes.Props, edge: float, face: Callable[[Generator, str], tuple[int, Make]], harsh: bool) -> Throw:
-    """Nine dice of nine makes."""
+def _nine(
+    props: scenes.Props,
+    edge: float,
+    face: Callable[[Generator, str], tuple[int, Make]],
+    harsh: bool,
+    warm: bool = False,
+) -> Throw:
+    """Nine dice of nine makes. A `warm` lamp is hardest on yellow ones, so it gets more of them."""
     rng = props.rng
     image = scenes.bare_table(props, SIZE, 4 * edge)
     dice = []
     lean = cmath.rect(rng.uniform(0, 0.5), rng.uniform(0, 7))
     for column, row in np.ndindex(3, 3):
-        colour = rng.choice(COLOURS)
+        colour = rng.choice([*COLOURS, *["yellow"] * 4 * warm])
         value, make = face(rng, colour)
         at = complex(column + 0.5, row + 0.5) * SIZE / 3
         dice.append((Thrown(value, at, edge, rng.uniform(0, 360), make, lean), colour))
@@ -162,11 +169,45 @@ def _nine(props: scenes.Props, edge: float, face: Callable[[Generator, str], tup
         Rolled(die.value if die.make.sides == 6 else None, colour, die.at, cmath.rect(edge, np.radians(die.degrees)))
         for die, colour in dice
     ]
-    return Throw(photographed(rng, image, SIZE, harsh=harsh), rolled, steep=False)
+    return Throw(photographed(rng, image, SIZE, 0.06 * warm, harsh), rolled, steep=False)
+
+
+def _print_a_die(rng: Generator, image: Array, at: complex, edge: float, degrees: float) -> None:
+    mark = makes.any_mark(rng, rng.choice(makes.STYLES))
+    make = makes.any_make(rng, "white" if rng.random() < 0.6 else rng.choice(COLOURS), mark)
+    face = art.blank(64, 64, make.body)
+    art.stamp(face, mark(int(rng.integers(1, 7))), (32, 32), (64, 64), make.ink)
+    sprite = art.cut_out(face) if rng.random() < 0.5 else cv2.cvtColor(face, cv2.COLOR_BGR2BGRA)
+    lay(image, sprite, placing((32, 32), (at.real, at.imag), degrees, edge / 64), lift=0, shadow=0)
+
+
+def _beside_prints(props: scenes.Props, edge: float) -> Throw:
+    """A picture of a die with no frame lacks only the rounded edges and the shadow of the real ones beside it."""
+    rng = props.rng
+    dark = art.blank(SIZE, SIZE, rng.uniform(10, 70, 3).tolist())
+    image = (dark, artwork.ground(rng, SIZE, SIZE), scenes.bare_table(props, SIZE, 4 * edge))[rng.integers(3)]
+    lean = cmath.rect(rng.uniform(0, 0.4), rng.uniform(0, 7))
+    dice = []
+    for column, row in np.ndindex(3, 3):
+        at = complex(column + 0.5, row + 0.5) * SIZE / 3
+        degrees = rng.uniform(0, 360) * (rng.random() < 0.7)
+        colour = rng.choice([*COLOURS, "white", "white", "yellow"])
+        if rng.random() < 0.45:
+            _print_a_die(rng, image, at, edge, degrees)
+        else:
+            value, make = (_numeral if rng.random() < 0.4 else _any_face)(rng, colour)
+            dice.append((Thrown(value, at, edge, degrees, make, lean), colour))
+    draw_dice(rng, image, [die for die, _ in dice], makes.any_lamp(rng))
+    rolled = [Rolled(die.value, colour, die.at, cmath.rect(edge, np.radians(die.degrees))) for die, colour in dice]
+    return Throw(photographed(rng, image, SIZE, cast=0.04, harsh=False), rolled, steep=False)
 
 
 def _scene(props: scenes.Props, seed: int) -> Throw:
     rng = props.rng
+    if seed >= FIRST_PRINTED:
+        return _beside_prints(props, rng.uniform(26, 42))
+    if seed >= FIRST_WARM:
+        return _nine(props, rng.uniform(26, 44), _any_face, harsh=False, warm=True)
     if seed >= FIRST_SHAPES:
         return _nine(props, rng.uniform(26, 42), _any_shape, harsh=False)
     if seed >= FIRST_MAKES:
