@@ -22,7 +22,7 @@ USUAL = np.array(
 )  # an orange die is likelier yellow, in a warm light
 FIRMNESS = 1.25  # a blend of nets is more hesitant than any of them
 WARINESS = 0.2  # a table has more things that are not dice than a lesson has
-SMALLEST_EDGE = 20
+SMALLEST_EDGE, SMALL_EDGE, SMALL = 20, 23, 1  # and evidence against a small one, which may be one face of a d12
 SEARCH_SIDES, SHOWN_EDGE = (960, 480, 240), 16  # as the spotter is shown them: the picture's long side; a die's edge
 
 
@@ -84,7 +84,7 @@ def look_at(picture: Pyramid, guesses: list[Guess], memory: Memory = NOTHING) ->
     for i, ((at, edge, spotted), (x, y, log_size, cos, sin)) in enumerate(zip(guesses, places.tolist(), strict=True)):
         turn = cmath.exp(complex(log_size, cmath.phase(complex(cos, sin)) / 4))
         pose = at + edge * complex(x, y), _upright(edge * turn)
-        evidence = _log_odds(spotted) - _log_odds(nones[i]) - WARINESS
+        evidence = _log_odds(spotted) - _log_odds(nones[i]) - WARINESS - SMALL * (abs(pose[1]) < SMALL_EDGE)
         looks.append(Look(*pose, spotted, evidence, values[i], colours[i], crops[i]))
     return looks
 
