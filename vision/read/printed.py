@@ -4,9 +4,10 @@ Keypoints say where a card may lie. Each such place is straightened and compared
 of one box often share all but a numeral.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice, repeat
+from itertools import chain, islice, repeat, takewhile
 
 import numpy as np
 
@@ -147,10 +148,12 @@ class Prints:
         within: tuple[Pyramid, complex] | None = None,
         known: Sequence[Piece] = (),
         will_do: Callable[[Piece], bool] = lambda _: False,
+        patience: float = math.inf,
     ) -> Steps[list[Piece]]:
         """`width` is about a card's, `hints` are places where one may lie, and `within` is the part to search.
 
-        No card lies on those that are `known`. The search ends at the first whole card that `will_do`.
+        No card lies on those that are `known`. The search ends at the first whole card that `will_do`, and leaves the
+        keypoints when they have misled it `patience` times in a row.
         """
         found: list[Match] = []
         part, origin = within or (picture, 0j)
@@ -161,11 +164,15 @@ class Prints:
 
         matches = yield from self._keypoints.match(part.scaled(WIDTH / width))
         tries = round(TRIES * part.image[..., 0].size / width**2 * WIDTH / self._length)
-        guesses = islice(self._guesses(matches, width, is_open), tries) if matches else ()
+        misses = 0
+        likeliest = islice(self._guesses(matches, width, is_open), tries) if matches else ()
+        guesses = takewhile(lambda _: misses < patience, likeliest)
         places = chain(((guess.shifted(origin), number) for guess, number in guesses), zip(hints, repeat(None)))
         for guess, number in places:
             if all(abs(guess.at - match.card.at) > 0.15 * width for match in found):
-                found += yield from self._matches(picture, guess, number)
+                new = yield from self._matches(picture, guess, number)
+                misses = 0 if new else misses + 1
+                found += new
             if any(match.whole and will_do(match.card) for match in found):
                 break
         return _believable(found, width)

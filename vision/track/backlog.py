@@ -17,7 +17,11 @@ class _Search(Generic[Found]):
     zone: Zone
     began: float
     is_urgent: bool
+    is_wide: bool
     next_work: float = 0
+
+    def rank(self) -> tuple[bool, ...]:
+        return not self.is_urgent, self.zone.is_swept, self.zone.is_first, self.is_wide
 
     def budget(self, late: float) -> float:
         if self.zone.is_swept:
@@ -37,12 +41,14 @@ class Backlog(Generic[Found]):
     def __bool__(self) -> bool:
         return bool(self._searches)
 
-    def add(self, steps: Steps[list[Found]], zone: Zone, t: float, is_urgent: bool = False) -> None:
-        """`t` is when the zone was due."""
+    def add(
+        self, steps: Steps[list[Found]], zone: Zone, t: float, is_urgent: bool = False, is_wide: bool = False
+    ) -> None:
+        """`t` is when the zone was due. A wide change is likelier an arm's than a piece's, so it goes last."""
         if zone.is_swept and any(search.zone is not zone for search in self._searches):
             return
-        self._searches.append(_Search(steps, zone, t, is_urgent))
-        self._searches.sort(key=lambda search: (not search.is_urgent, search.zone.is_swept, search.zone.is_first))
+        self._searches.append(_Search(steps, zone, t, is_urgent, is_wide))
+        self._searches.sort(key=_Search.rank)
 
     def spend(self, work: float) -> None:
         """On something else in this frame."""

@@ -1,5 +1,6 @@
 """Searches zones for cards that are known by their pictures. That is slow, so the answers come some frames later."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from vision.track.schedule import Zone
 
 LARGEST = 3.3  # card widths from corner to corner, of the squares that one card changes
 PATIENCE_S = 0.35  # a verdict waits for it
+FIRST_MISSES = 8  # in a row end the first look at a zone. The sweep finds what it leaves
 NETS = 5  # their work on a zone
 
 Sightings = list[tuple[Piece, Look]]
@@ -45,8 +47,8 @@ class PrintSearch:
             cards = yield from prints.at(view.picture, hints)
             if (squares := unexplained(cards)).any():
                 cards += yield from prints.at(view.picture, self._shaped_like_a_card(view, squares))
-            if unexplained(cards).any():
-                self.backlog.add(by_keypoints(cards), zone, view.t)
+            if (squares := unexplained(cards)).any():
+                self.backlog.add(by_keypoints(cards), zone, view.t, is_wide=self._is_wide(view, squares))
                 return sightings(cards)
             return sightings(cards + _apart(hints, cards, 0.5))
 
@@ -57,7 +59,8 @@ class PrintSearch:
                 width = self._size.width
                 part = Zone(*view.regions.box(squares), squares).part(view.picture, 0.3 * width)
                 ends = _apart(hints, first, 0.2)
-                cards = yield from prints.find(view.picture, width, ends, part, known, is_a_move)
+                patience = FIRST_MISSES if zone.is_first else math.inf
+                cards = yield from prints.find(view.picture, width, ends, part, known, is_a_move, patience)
                 if any(map(is_a_move, cards)):  # the rest can wait for another zone
                     view.regions.owe(unexplained(first + cards))
             return sightings(cards + _apart(hints, first + cards, 0.5))
@@ -65,15 +68,19 @@ class PrintSearch:
         self.backlog.spend(NETS)
         self.backlog.add(at_the_hints(), zone, view.t, is_urgent=True)
 
+    def _is_wide(self, view: View, squares: Array) -> bool:
+        low, high = view.regions.box(squares)
+        return abs(high - low) > LARGEST * self._size.width
+
     def _shaped_like_a_card(self, view: View, squares: Array) -> list[Piece]:
         """A new card that has changed just its own place mostly lies as its neighbours do."""
         low, high = view.regions.box(squares)
         at = (low + high) / 2
-        width = self._size.width
         others = (card for card in (*view.lying.showing(Piece), *view.lying.hidden(Piece)) if card.card)
         nearest = min(others, key=lambda card: abs(card.at - at), default=None)
-        is_a_card = abs(high - low) < LARGEST * width
-        return [Piece(at, nearest.axis, width, nearest.length, True)] if nearest and is_a_card else []
+        if not nearest or self._is_wide(view, squares):
+            return []
+        return [Piece(at, nearest.axis, self._size.width, nearest.length, True)]
 
     def measure(self, view: View, zone: Zone, prints: Prints) -> None:
         """Unless the searches before it find a card of the size presumed."""
