@@ -1,5 +1,6 @@
 """Reads a card without searching it: a deck prints its index in the same place on every card."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -44,11 +45,13 @@ class Corner:
             median(abs(step) / card.width for card, (_, step, _) in indices.items()),
         )
 
-    def read(self, picture: Pyramid, cards: list[Piece], memory: Memory) -> dict[Piece, Index]:
-        """Tries one corner of each card, and the opposite one of those that are left."""
+    def read(
+        self, picture: Pyramid, cards: list[Piece], memory: Memory, is_old: Callable[[Index], bool] = lambda _: False
+    ) -> dict[Piece, Index]:
+        """Tries one corner of each card, and the opposite one of those that are left or show an index that `is_old`."""
         named: dict[Piece, Index] = {}
         for way in 1, -1:
-            left = [card for card in cards if card not in named]
+            left = [card for card in cards if card not in named or is_old(named[card])]
             turned = (replace(card, axis=way * card.axis) for card in left)
             guesses = [(c.point(self.across, self.along), c.axis * c.width * self.step, 1.0) for c in turned]
             named |= naming(left, read_indices(picture, guesses, memory))

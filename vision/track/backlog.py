@@ -17,16 +17,17 @@ class _Search(Generic[Found]):
     zone: Zone
     began: float
     is_urgent: bool
-    is_wide: bool
+    is_unlikely: bool
     next_work: float = 0
 
     def rank(self) -> tuple[bool, ...]:
-        return not self.is_urgent, self.zone.is_swept, self.zone.is_first, self.is_wide
+        return not self.is_urgent, self.zone.is_swept, self.zone.is_first, self.is_unlikely
 
-    def budget(self, late: float) -> float:
+    def budget(self, patience_s: float, t: float) -> float:
         if self.zone.is_swept:
             return SWEEP
-        return FIRST if self.zone.is_first or self.began < late else CHANGE
+        is_late = t - self.began > patience_s * (2 if self.is_unlikely else 1)
+        return FIRST if self.zone.is_first or is_late else CHANGE
 
 
 class Backlog(Generic[Found]):
@@ -42,12 +43,12 @@ class Backlog(Generic[Found]):
         return bool(self._searches)
 
     def add(
-        self, steps: Steps[list[Found]], zone: Zone, t: float, is_urgent: bool = False, is_wide: bool = False
+        self, steps: Steps[list[Found]], zone: Zone, t: float, is_urgent: bool = False, is_unlikely: bool = False
     ) -> None:
-        """`t` is when the zone was due. A wide change is likelier an arm's than a piece's, so it goes last."""
+        """`t` is when the zone was due. A search that is unlikely to find anything waits for the others."""
         if zone.is_swept and any(search.zone is not zone for search in self._searches):
             return
-        self._searches.append(_Search(steps, zone, t, is_urgent, is_wide))
+        self._searches.append(_Search(steps, zone, t, is_urgent, is_unlikely))
         self._searches.sort(key=_Search.rank)
 
     def spend(self, work: float) -> None:
@@ -56,7 +57,7 @@ class Backlog(Generic[Found]):
 
     def advance(self, t: float) -> list[Found]:
         found: list[Found] = []
-        budget = max((search.budget(t - self._patience_s) for search in self._searches), default=0)
+        budget = max((search.budget(self._patience_s, t) for search in self._searches), default=0)
         budget = max(budget, self._spent + URGENT * any(search.is_urgent for search in self._searches))
         while self._searches:
             search = self._searches[0]

@@ -14,7 +14,7 @@ from vision.track.reader import View
 from vision.track.schedule import Zone
 
 LARGEST = 3.3  # card widths from corner to corner, of the squares that one card changes
-PATIENCE_S = 0.35  # a verdict waits for it
+PATIENCE_S = 0.17  # a verdict waits for it, and the next card may cover this one
 FIRST_MISSES = 8  # in a row end the first look at a zone. The sweep finds what it leaves
 NETS = 5  # their work on a zone
 
@@ -48,7 +48,9 @@ class PrintSearch:
             if (squares := unexplained(cards)).any():
                 cards += yield from prints.at(view.picture, self._shaped_like_a_card(view, squares))
             if (squares := unexplained(cards)).any():
-                self.backlog.add(by_keypoints(cards), zone, view.t, is_wide=self._is_wide(view, squares))
+                # A wide change is mostly an arm's, and cards lie near other cards.
+                is_unlikely = not cards if zone.is_first else self._is_wide(view, squares)
+                self.backlog.add(by_keypoints(cards), zone, view.t, is_unlikely=is_unlikely)
                 return sightings(cards)
             return sightings(cards + _apart(hints, cards, 0.5))
 

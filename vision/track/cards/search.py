@@ -12,7 +12,7 @@ from vision.read.indices import FINDER_WIDTHS, Index, distinct, find_indices
 from vision.read.outlines import Outlines, find_outlines
 from vision.read.piles import chance_of, middle_of
 from vision.read.printed import Prints
-from vision.scene import SURE, Array, Piece
+from vision.scene import CARDS, SURE, Array, Piece
 from vision.track.cards.prints import PrintSearch
 from vision.track.cards.size import Size, knows_the_deck
 from vision.track.hands import CELLS, SHOWN, in_cells, in_squares
@@ -128,10 +128,15 @@ class Search:
         """Looks where the deck has its index. Only what this leaves unexplained is searched."""
         faces = [card for card in outlines if card.face_up]
         corner = self._size.corner
-        named = corner.read(view.picture, faces, view.memory) if corner else {}
         # Cards that overlap closely get one outline, which the corner of the lower one then seems to explain.
-        lying = view.lying.present(Piece)
-        plain = [card for card, index in named.items() if not any(has_mark(other, index.at) for other in lying)]
+        lying = [*view.lying.present(Piece), *view.lying.hidden(Piece)]
+
+        def is_old(index: Index) -> bool:
+            name = CARDS[index.likeliest]
+            return any(has_mark(card, index.at) or (card.card == name and card.holds(index.at)) for card in lying)
+
+        named = corner.read(view.picture, faces, view.memory, is_old) if corner else {}
+        plain = [card for card, index in named.items() if not is_old(index)]
         others = [card for card in faces if card not in plain]
         unexplained = unexplained & (~_on(view, plain, 0.3) | _on(view, others))
         indices = list(named.values())
