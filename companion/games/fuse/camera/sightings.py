@@ -7,7 +7,7 @@ from companion.core.camera import Finding, Notice, Proposal
 from companion.games.fuse.camera import faces, prints
 from companion.games.fuse.camera.loads import Evidence, Reading, foot
 from companion.games.fuse.rules import moves as m
-from companion.games.fuse.rules.dice import colour_of
+from companion.games.fuse.rules.dice import UNSEEN, colour_of
 from companion.games.fuse.rules.state import State
 from vision.read.mats.parallax import Parallax, off_line
 from vision.scene import Die, Piece, Scene
@@ -67,7 +67,11 @@ class Sightings:
         under = evidence.bomb.under
         if all(reading.load[space] and not reading.strays for space, die in enumerate(load) if die and under[space]):
             return []
-        placed = [die for space, die in reading.tops.items() if reading.load[space] in (load[space], *evidence.in_hand)]
+        placed = [
+            die
+            for space, die in reading.tops.items()
+            if load[space] == UNSEEN or reading.load[space] in (load[space], *evidence.in_hand)
+        ]
         new = (die for die in scene.dice if die.landed >= self._watches[card].told_at and die not in placed)
         return [die for die in new if self.may_have_fallen(die, card, evidence.piece, evidence.state)]
 
