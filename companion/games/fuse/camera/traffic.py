@@ -11,6 +11,7 @@ from companion.games.fuse.rules.state import State
 from vision.scene import Piece, Scene
 
 GONE_S = 0.8
+UNFILLED_GONE_S = 6  # for a card that was far from full. An arm of the table's colour is likelier to lie on it
 NEAR = 1.6  # card lengths from a place where one has lain
 
 
@@ -95,9 +96,16 @@ class Traffic:
         )
         return owner if distance < NEAR * piece.length else None
 
-    def _has_gone(self, card: int) -> bool:
+    def _has_gone(self, card: int, for_s: float = GONE_S) -> bool:
         gone = self.seen[card].gone if card in self.seen else None
-        return gone is not None and self._t >= gone + GONE_S
+        return gone is not None and self._t >= gone + for_s
+
+    def _was_put_aside(self, card: int, state: State) -> bool:
+        may_be_full = state.loads[card].count(None) <= state.setup.dice_each + 1
+        is_succeeded = any(
+            self._zone(piece) == state.owner(card) for other, piece in self.here.items() if other not in state.loads
+        )
+        return self._has_gone(card, GONE_S if may_be_full or is_succeeded else UNFILLED_GONE_S)
 
     def _is_replaced(self, card: int, state: State) -> bool:
         """Another lies where it lay, though it may have been put aside face up."""
@@ -138,7 +146,7 @@ class Traffic:
         for card in state.loads:
             if card in self.here and self._is_in_the_centre(self.here[card]):
                 yield Proposal(m.PutBack(card=card))
-            elif card in self.seen and (self._has_gone(card) or self._is_replaced(card, state)):
+            elif card in self.seen and (self._was_put_aside(card, state) or self._is_replaced(card, state)):
                 yield Proposal(m.SetAside(card=card, lifted=tuple(in_hand)), self.seen[card].opened)
         for defused in state.defused:
             if self._is_back(defused.card) and None in state.hands[defused.player]:
