@@ -1,6 +1,5 @@
-"""What the machine says about its own power and sound."""
+"""What the machine says about its own power."""
 
-import re
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Literal
 
 from hardware import pins
 
-SENSORS, SOUND_CARDS = Path("/sys/class/hwmon"), Path("/proc/asound/cards")
+SENSORS = Path("/sys/class/hwmon")
 # Bits of the firmware's answer. The first holds now, and the second has held since the Pi started.
 UNDER_VOLTAGE, UNDER_VOLTAGE_BEFORE = 1 << 0, 1 << 16
 
@@ -32,9 +31,3 @@ def power() -> Power:
             if (sensor / "name").read_text().strip() == "rpi_volt":
                 return "low" if int((sensor / "in0_lcrit_alarm").read_text()) else "good"
     return "unknown"
-
-
-def sound_cards() -> list[str]:
-    with suppress(OSError):
-        return re.findall(r"^ *\d+ \[.*? - (.+)$", SOUND_CARDS.read_text(), re.MULTILINE)
-    return []

@@ -13,14 +13,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
-def browser():
+def launched(browser_type, *more):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     assert chromium, "Chromium is not on PATH; `make test` installs it"
+    # Under any name but localhost, plain http loses browser features, as it does on a phone.
+    flags = ["--host-resolver-rules=MAP pi.test 127.0.0.1", "--disable-background-networking", "--no-proxy-server"]
+    return browser_type.launch(executable_path=chromium, args=[*flags, *more])
+
+
+@pytest.fixture(scope="session")
+def browser():
     with sync_playwright() as playwright:
-        # Under any name but localhost, plain http loses browser features, as it does on a phone.
-        flags = ["--host-resolver-rules=MAP pi.test 127.0.0.1", "--disable-background-networking", "--no-proxy-server"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield launched(playwright.chromium)
 
 
 @pytest.fixture

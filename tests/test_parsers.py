@@ -27,15 +27,17 @@ from companion.games.fuse.files.deck import load_deck
 from companion.games.fuse.rules import notation
 from companion.games.registry import GAMES
 from companion.tools.recorder import INDEX
+from companion.tools.replay import replay
 from errors import InputError, UnreadableError
 from hardware.panel import Panel
 from hardware.prop.lines import Listener, PropSettings, framed
 from hardware.prop.link import Link
 from tests.companion.storage.test_settings import FILES, LOADERS
 from tests.support.places import ROOT
-from tests.support.replay import replay
+from vision.camera.films import film
+from vision.camera.frames import Frame, newest_jpegs
 from vision.camera.photo_files import LONGEST_SIDE, load_photo, photos_in
-from vision.camera.sources import camera, film, newest_frames
+from vision.camera.sources import camera
 
 PICTURE = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)
 JPEG = cv2.imencode(".jpg", PICTURE)[1].tobytes()
@@ -172,8 +174,8 @@ def test_the_frame_after_any_damage_to_an_mjpeg_stream_is_whole(rng):
     huge = JPEG.replace(b"\x08\x000\x00@", b"\x08\xf0\x00\xf0\x00")
     stream = rng.choice([damaged(JPEG * 2, rng), huge, b"\xff\xd8\xff\xd9\xff"]) + JPEG
     size = rng.choice([1, 7, 1000, len(JPEG)])
-    *_, last = newest_frames(stream[at : at + size] for at in range(0, len(stream), size))
-    assert np.array_equal(last, cv2.imdecode(np.frombuffer(JPEG, np.uint8), cv2.IMREAD_COLOR))
+    *_, last = newest_jpegs(stream[at : at + size] for at in range(0, len(stream), size))
+    assert np.array_equal(Frame.of_jpeg(last).image, cv2.imdecode(np.frombuffer(JPEG, np.uint8), cv2.IMREAD_COLOR))
 
 
 @cache

@@ -44,6 +44,21 @@ class Motion:
 
 
 @dataclass(frozen=True)
+class Plumb:
+    """Where the camera hangs, in pixels of a picture that shows the table as from above."""
+
+    at: complex  # the place right below it, which may lie outside the picture
+    height: float
+    slope: complex = 0  # of its line of sight: towards the far side, and as long as the tangent of its tilt
+
+    def detail(self, at: complex) -> float:
+        """Pixels of the camera to one of the picture there, along its line of sight."""
+        tilted = 1 + abs(self.slope) ** 2
+        depth = 1 + ((at - self.at) * self.slope.conjugate()).real / self.height
+        return float(tilted**1.5 / depth**2)
+
+
+@dataclass(frozen=True)
 class Piece:
     """A card or a pile of them, a tile or a token."""
 
@@ -162,6 +177,7 @@ class Scene:
     hidden_dice: tuple[Die, ...] = ()
     motion: Motion = Motion()  # of the camera, since tracking began
     troubles: tuple[Trouble, ...] = ()  # what has kept the camera from seeing for some seconds
+    plumb: Plumb | None = None  # None is a usual camera that points straight down
 
     def frames(self, at: complex) -> bool:
         """Whether a place is in the picture."""

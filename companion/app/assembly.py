@@ -15,6 +15,7 @@ from pathlib import Path
 from flask import Flask
 
 from companion.app import malloc
+from companion.app.cameras import NAMED, STAND_INS, Cameras, camera_for
 from companion.app.diagnostics import Diagnostics
 from companion.app.service import Service
 from companion.core.records import View
@@ -30,12 +31,11 @@ from companion.table.bot_process import BotProcess
 from companion.table.table import Table
 from companion.tools import backup, recovery
 from companion.tools.doctor.bundle import RecentLog
+from companion.tools.misreads import Misreads
 from companion.tools.recorder import Recorder
 from errors import DamagedError, InputError, RefusalError
 from hardware.devices import Devices, connected, every
-from vision.camera.simulated import SimulatedTable
-from vision.camera.sources import Camera, camera
-from vision.track.feed import Feed
+from vision.camera.frames import Camera
 from web.app import create_app
 from web.pages.start_failure import Trouble, stand_in
 from web.protocol import Doctor
@@ -48,6 +48,7 @@ class Running:
     port: int
     service: Service
     devices: Devices
+    cameras: Cameras
 
 
 def _listen(port: int) -> socket.socket:
@@ -58,8 +59,10 @@ def _listen(port: int) -> socket.socket:
         raise InputError(f"port {port} {cause}; choose another with --port") from None
 
 
-def pages(service: Service, doctor: Doctor, data: Path | None, settings: Settings, wifi: View | None = None) -> Flask:
-    app = create_app(service, doctor, pages_of_games(), settings.hosts, settings.language, wifi)
+def pages(
+    service: Service, doctor: Doctor, cameras: Cameras, data: Path | None, settings: Settings, wifi: View | None = None
+) -> Flask:
+    app = create_app(service, doctor, cameras, pages_of_games(), settings.hosts, settings.language, wifi)
     for name, game in GAMES.items():
         if game.routes:
             app.register_blueprint(game.routes(service.access_for(name, data)))
@@ -95,9 +98,9 @@ def running(
 ) -> Iterator[Running]:
     """`source` replaces the camera that the settings name. `restart` is called when a backup waits to be restored."""
     malloc.keep_little()
-    if not source and settings.camera not in ("none", "simulated"):
-        source = camera(settings.camera)
-    simulated = SimulatedTable() if settings.camera in ("auto", "simulated") else None
+    if not source and settings.camera not in ("auto", *STAND_INS):
+        source = camera_for(NAMED, settings)  # before anything is opened, since it may be mistyped
+    misreads = Misreads(data, time.monotonic)
     games = load_games(data)
     wifi = load_wifi(data)
     with ExitStack() as parts:
@@ -107,12 +110,14 @@ def running(
         port = listener.getsockname()[1]
         announce = parts.enter_context(folder.held(data))
         losses = recovery.prepare(data)
-        journal = parts.enter_context(closing(Journal(data / JOURNAL_FILE, recorder)))
+        journal = parts.enter_context(
+            closing(Journal(data / JOURNAL_FILE, [misreads, recorder] if recorder else [misreads]))
+        )
         taught = parts.enter_context(closing(Taught(data / TAUGHT_FILE)))
         thinker = parts.enter_context(closing(BotProcess()))
         try:
             table = Table(journal, games, time.monotonic, think=thinker.think)
-            service = Service(table, simulated, bool(source and not simulated), taught, bool(recorder))
+            service = Service(table, taught, misreads, bool(recorder))
         except UNREADABLE as error:
             raise explained(data / JOURNAL_FILE, error) from None
         parts.callback(service.teacher.close)
@@ -126,21 +131,15 @@ def running(
         service.hardware_test.remember_board = partial(remember_board, data)
         parts.enter_context(every(0.1, service.tick))
         parts.enter_context(every(5, malloc.give_back_what_is_free))
-        if simulated:  # cards that nobody is looking at must not referee a game played by touch
-            drawn = recorder.filming(simulated.frames) if recorder and not source else simulated.frames
-            parts.enter_context(
-                Feed(drawn, service.see_simulated, lambda: simulated.in_use, request=lambda: service.request)
-            )
-        if source:
-            filmed = recorder.filming(source) if recorder else source
-            feed = Feed(filmed, service.see, request=lambda: service.request, memory_for=taught.memory_for)
-            service.feed = parts.enter_context(feed)
+        cameras = parts.enter_context(Cameras(service, settings, data, taught.memory_for, source, recorder))
 
-        diagnostics = Diagnostics(data, settings.model_copy(update={"port": port}), devices, service, recent, restart)
-        parts.enter_context(serving(pages(service, diagnostics, data, settings, wifi), listener))
+        diagnostics = Diagnostics(
+            data, settings.model_copy(update={"port": port}), devices, service, cameras, recent, restart
+        )
+        parts.enter_context(serving(pages(service, diagnostics, cameras, data, settings, wifi), listener))
         parts.callback(service.stop)
         threading.Thread(target=_warm_up, daemon=True).start()
-        yield Running(port, service, devices)
+        yield Running(port, service, devices, cameras)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
+from companion.app.cameras import Cameras
 from companion.app.service import Service
 from companion.core.records import View
 from companion.storage import backups
@@ -34,14 +35,15 @@ class Diagnostics:
     settings: Settings
     devices: Devices
     service: Service
+    cameras: Cameras
     log: RecentLog
     restart: Callable[[], object] = lambda: None
     _one_at_a_time: threading.Lock = field(default_factory=threading.Lock)  # each reads the whole journal
 
     def findings(self, at_table: bool) -> list[View]:
-        sight = self.service.sight()
+        sight = self.service.sight() or self.cameras.unseen()
         with self._one_at_a_time:
-            found = examine(self.data, self.settings, self.devices, sight, self.service.panel.quiet)
+            found = examine(self.data, self.settings, self.devices, sight, self.service.evening)
         return found if at_table else [*map(for_anyone, found)]
 
     def lines(self, at_table: bool) -> list[View]:

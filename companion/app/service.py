@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import SystemRandom
+from typing import IO
 
 from companion.core.records import View
 from companion.games.declaration import TableAccess
@@ -22,15 +23,18 @@ from companion.table.seats import Evening, fingerprint
 from companion.table.table import Table
 from companion.tools.doctor.checks import Sight
 from companion.tools.hardware_test import HardwareTest
+from companion.tools.misreads import Misread, Misreads
 from companion.tools.teacher import Teacher
 from errors import RefusalError, require
 from hardware import power
 from hardware.panel import Panel, Press
+from vision.camera.frames import Frame
 from vision.camera.simulated import SimulatedTable
 from vision.scene import Array, Scene
 from vision.track.feed import Feed
 from vision.track.request import Request
 from vision.track.tile_preview import TilePreview
+from vision.track.viewfinder import Shot
 
 STALLED_S = 6  # without a scene, the camera counts as lost
 
@@ -54,15 +58,16 @@ class Service:
     def __init__(
         self,
         table: Table,
-        simulated: SimulatedTable | None,
-        camera_expected: bool,
         taught: Taught,
+        misreads: Misreads,
         recording: bool = False,
     ) -> None:
         self._table = table
         self._games = table.referee.games
-        self._may_simulate = simulated
-        self._camera_expected = camera_expected
+        self._misreads = misreads
+        self._may_simulate: SimulatedTable | None = None
+        self._camera_expected = False
+        self._battery_is_low = False
         self._recording = recording
         self._buttons = Buttons(table)
         self._changed = threading.Condition()
@@ -87,6 +92,10 @@ class Service:
         return None if self._camera_expected else self._may_simulate
 
     @property
+    def evening(self) -> Evening:
+        return self._published.evening
+
+    @property
     def panel(self) -> Panel:
         return self.hardware_test.panel() or self._panel
 
@@ -106,6 +115,7 @@ class Service:
             quiet=table.evening.quiet,
         )
         self.request = referee.request
+        self._has_a_game = bool(referee.match)
         if referee.is_under_way:
             self.hardware_test.stop()
         self._lay_out()
@@ -128,7 +138,11 @@ class Service:
             self.simulated.lay_out(camera.lay_out(match.state, SystemRandom()), camera.pictures(match.setup))
 
     def _view(self, phone: str | None, as_kiosk: bool = False) -> View:
-        extras = {"simulated": self.simulated is not None, "recording": self._recording}
+        extras = {
+            "simulated": self.simulated is not None,
+            "recording": self._recording,
+            "battery_is_low": self._battery_is_low,
+        }
         return views.table_view(self._table, phone, self._camera_expected, as_kiosk) | extras
 
     # For the camera, the buttons and the clock
@@ -137,6 +151,25 @@ class Service:
         """They have no page to be refused on."""
         with suppress(RefusalError, sqlite3.Error):  # the screens say that nothing can be saved
             self.queue.change(work)
+
+    def expect(self, camera: bool, simulated: SimulatedTable | None) -> None:
+        """From now on. The simulated table is offered until a camera has been seen."""
+
+        def work() -> None:
+            self._camera_expected = camera
+            self._may_simulate = simulated
+            self._battery_is_low = False
+            self._misreads.forget()
+            self._see(None)
+
+        self._unasked(work)
+
+    def keep(self, frame: Frame, shot: Shot) -> None:
+        """In case it was misread."""
+        if self._has_a_game:
+            self._misreads.saw(frame, shot)
+        else:
+            self._misreads.forget()
 
     def see(self, scene: Scene | None, answered: Request | None = None) -> None:
         """A scene that answers an earlier game's request is dropped."""
@@ -226,32 +259,64 @@ class Service:
         tiles = self._tile_preview.scene(sight.frame, sight.scene) if sight else None
         return self.queue.ask(lambda: views.camera_view(self._table, tiles))
 
-    def _has_secrets(self) -> bool:
+    def has_secrets(self) -> bool:
         return self.queue.ask(lambda: bool(self._table.referee.keepers()))
 
     def picture(self) -> bytes | None:
         # Taken first and allowed after, so that a frame from after the deal can never slip out.
         picture = self.feed.picture() if self.feed else None
-        return None if self._has_secrets() else picture
+        return None if self.has_secrets() else picture
 
     def crop(self, question: str) -> bytes | None:
         asked = self.queue.ask(lambda: self._table.referee.question)
         return asked.crop if asked and question_id(asked) == question else None
 
+    def save_a_misread(self, token: str | None) -> None:
+        def take() -> Misread:
+            self._table.seating.require_a_player(_phone(token))
+            game = self._table.journal.game(self._table.referee.current().id)
+            assert game
+            return self._misreads.take(game, is_rendered=bool(self.simulated))
+
+        self._misreads.save(self.queue.ask(take))
+
+    def misreads(self) -> list[View]:
+        return list(self._misreads.listed())
+
+    def misread(self, number: int) -> IO[bytes]:
+        require(not self.has_secrets(), "no_recording_now")
+        return self._misreads.packed(number)
+
+    def delete_a_misread(self, number: int) -> None:
+        self._misreads.delete(number)
+
+    # For a phone that is the camera
+
+    def ask_to_film(self, token: str) -> None:
+        self.queue.change(lambda: self._table.seating.claims.add(fingerprint(token), None, to_film=True))
+
+    def claim_of(self, token: str) -> Claim | None:
+        return next((claim for claim in self._published.claims if claim.phone == fingerprint(token)), None)
+
+    def dismiss_the_phone(self) -> None:
+        self._unasked(self._table.seating.dismiss_the_camera)
+
+    def tell_of_the_battery(self, is_low: bool) -> None:
+        self._battery_is_low = is_low  # the next tick shows it
+
     # For the tools
 
     def sight(self) -> Sight | None:
         """A real camera's. Only for measuring: it may show a secret."""
-        frame = self.feed.frame() if self.feed else None
-        scene = self.queue.ask(lambda: self._table.referee.scene)
-        if frame is None or not scene or self.simulated:
+        shot = self.feed.shot if self.feed else None
+        if not shot or self.simulated or not self.queue.ask(lambda: self._table.referee.scene):
             return None
-        return Sight(frame, scene, self.request.is_for_tiles)
+        return Sight(shot.picture, shot.scene, self.request.is_for_tiles)
 
     def _open_view(self) -> tuple[Array, Scene]:
         sight = self.sight()
         require(not self.simulated, "simulated_table")
-        require(not self._has_secrets(), "secret_lives")
+        require(not self.has_secrets(), "secret_lives")
         if not sight:
             raise RefusalError("no_picture")
         return sight.frame, sight.scene

@@ -1,8 +1,9 @@
-"""The commands that run the camera's work on files: `see`, `rolls`, `follow` and `bench`."""
+"""The commands that run the camera's work on files: `see`, `rolls`, `follow`, `replay` and `bench`."""
 
 import json
 import sys
 from contextlib import closing, nullcontext
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -12,16 +13,17 @@ from companion.cli import output
 from companion.cli.options import FILE, json_option, require_folder
 from companion.storage.taught import taught_memory
 from companion.tools import bot_bench
-from errors import UnreadableError
+from companion.tools.replay import replay as replayed
+from errors import InputError, UnreadableError
 from vision.bench.measure import measure
 from vision.camera.film_writer import FilmWriter
+from vision.camera.films import film, frame_rate
 from vision.camera.photo_files import load_photo, photos_in
-from vision.camera.sources import film, frame_rate
 from vision.read.annotate import annotated, tracked
 from vision.read.photos import read_photo, read_tiles_photo
 from vision.track.request import WIRE_TILES, Request
 from vision.track.rolls import Rolls
-from vision.track.tracker import Tracker
+from vision.track.viewfinder import Viewfinder
 
 taught_option = click.option("--data", type=FILE, help="A table's data folder, for the pieces taught there.")
 
@@ -81,16 +83,31 @@ def follow(path: Path, annotate: Path | None, data: Path | None, as_json: bool) 
     require_folder(data)
     memory = taught_memory(data)
     told = None
-    tracker = Tracker(lambda: memory)
+    viewfinder = Viewfinder(lambda: memory)
     with closing(FilmWriter(annotate, frame_rate(path))) if annotate else nullcontext() as writer:
         for t, frame in film(path):
-            scene = tracker.look(frame, t)
+            shot = viewfinder.look(frame, t)
             if writer:
-                writer.write(tracked(frame, scene))
-            if (belief := output.belief(scene)) != told:
+                writer.write(tracked(shot.picture, shot.scene))
+            if (belief := output.belief(shot.scene)) != told:
                 told = belief
                 line = {"t": round(t, 3)} | belief
                 click.echo(json.dumps(line) if as_json else f"{t:6.1f} s  {output.pieces_in_words(line)}")
+
+
+@click.command()
+@click.argument("path", metavar="RECORDING", type=FILE)
+@taught_option
+@json_option
+def replay(path: Path, data: Path | None, as_json: bool) -> None:
+    """Referee a recording again, and say whether the camera now agrees with the players."""
+    require_folder(data)
+    if not (games := list(replayed(path, data))):
+        raise InputError(f"{path} holds no game")
+    for game in games:
+        line = asdict(game) | {"agrees": game.agrees}
+        click.echo(json.dumps(line) if as_json else output.replay_in_words(line))
+    sys.exit(int(not all(game.agrees for game in games)))
 
 
 @click.command()

@@ -14,39 +14,48 @@ from typing import IO
 import click
 import cv2
 
+from companion.app.cameras import camera_for, first_source
 from companion.cli.options import FILE, camera_option, data_option, json_option
 from companion.cli.running_table import ask_the_table
 from companion.core.records import View
 from companion.storage import folder
+from companion.storage.aim import Aim, load_aim
 from companion.storage.boards import load_boards
 from companion.storage.settings import Settings, load_settings
 from companion.tools import backup
 from companion.tools.doctor.bundle import bundle
-from companion.tools.doctor.checks import Sight, examine
+from companion.tools.doctor.checks import Sight, Unseen, examine
 from companion.tools.doctor.findings import for_anyone, in_words
 from companion.tools.recovery import losses
 from companion.tools.restore import restore as restore_backup
 from errors import InputError, UnreadableError
 from hardware.devices import connected
 from hardware.panel import Panel
-from vision.camera.sources import FPS, camera
-from vision.track.tracker import Tracker
+from vision.camera.frames import FPS
+from vision.track.viewfinder import Viewfinder
 
 WARM_UP = 20  # frames, in which a camera finds its exposure
 FEWEST_LOOKS, MOST_LOOKS = 8, 6 * FPS  # the tracker takes some seconds to say why it sees nothing
 MARKS = {"ok": "ok", "absent": "--", "failed": "FAIL"}
 
 
-def _sight(source: str) -> Sight | None:
-    sight = None
-    tracker = Tracker()
-    if source not in ("none", "simulated"):
-        with suppress(UnreadableError, OSError, cv2.error), closing(camera(source)()) as frames:
-            for looks, frame in enumerate(islice(frames, WARM_UP, WARM_UP + MOST_LOOKS), 1):
-                scene = tracker.look(frame, looks / FPS)
-                sight = Sight(frame, scene)
-                if looks >= FEWEST_LOOKS and (scene.pieces or scene.dice or scene.troubles):
+def _sight(settings: Settings, aim: Aim) -> Sight | Unseen:
+    source = first_source(settings, aim)
+    sight: Sight | Unseen = Unseen(source)
+    viewfinder = Viewfinder()
+    viewfinder.start_afresh(aim.framing_for(source))
+    try:
+        if not (camera := camera_for(source, settings)):
+            return sight
+        with closing(camera()) as frames:
+            images = (frame.image for frame in islice(frames, WARM_UP, WARM_UP + MOST_LOOKS))
+            for looks, image in enumerate((image for image in images if image is not None), 1):
+                shot = viewfinder.look(image, looks / FPS)
+                sight = Sight(shot.picture, shot.scene)
+                if looks >= FEWEST_LOOKS and (shot.scene.pieces or shot.scene.dice or shot.scene.troubles):
                     break
+    except (UnreadableError, OSError, cv2.error) as error:
+        return sight if isinstance(sight, Sight) else Unseen(source, str(error))
     return sight
 
 
@@ -54,17 +63,19 @@ def _by_itself(data: Path, source: str | None, with_picture: bool) -> tuple[list
     logging.disable(logging.WARNING)  # the checks say it better
     settings = Settings()
     boards = tuple[str, ...]()
+    aim = Aim()
     with suppress(InputError):  # which is a check of its own
         settings = load_settings(data)
         boards = load_boards(data)
+        aim = load_aim(data)
     settings = Settings.model_validate(settings.model_dump() | {"camera": source or settings.camera})
     with connected(settings.pins, settings.prop, boards, Panel, lambda _: None) as devices:
-        sight = _sight(settings.camera)
+        sight = _sight(settings, aim)
         devices.wait_for_the_prop()
         found = examine(data, settings, devices, sight)
-    if with_picture and not sight:
+    if with_picture and isinstance(sight, Unseen):
         raise InputError("there is no picture to put in the bundle")
-    picture = cv2.imencode(".jpg", sight.frame)[1].tobytes() if with_picture and sight else None
+    picture = cv2.imencode(".jpg", sight.frame)[1].tobytes() if with_picture and isinstance(sight, Sight) else None
     return [*map(in_words, found)], lambda: bundle(
         data, settings, [in_words(for_anyone(f)) for f in found], [], picture
     )

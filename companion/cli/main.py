@@ -21,7 +21,7 @@ def commands() -> click.Group:
 
     for command in (
         *(serve.serve, serve.record, serve.allow),
-        *(camera.see, camera.rolls, camera.follow, camera.bench),
+        *(camera.see, camera.rolls, camera.follow, camera.replay, camera.bench),
         *(watch_command(), simulate_command(), print_command()),
         *(doctor.doctor, doctor.back_up, doctor.restore, hardware),
     ):

@@ -1,7 +1,7 @@
 """What the commands print and save."""
 
 from collections.abc import Iterable
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
 
 import click
@@ -111,6 +111,15 @@ def _in_words(value: object) -> str:
 def move_in_words(line: View) -> str:
     details = (f"{key} {_in_words(value)}" for key, value in line.items() if value and key not in ("t", "takes"))
     return f"{line['t']:6.1f} s  {', '.join(details).removeprefix('move ')}"
+
+
+def replay_in_words(line: View) -> str:
+    """With the first turn on which they differ."""
+    if line["agrees"]:
+        return f"{line['game']}: the camera agrees on all {len(line['played'])} events"
+    pairs = zip_longest(line["played"], line["refereed"], fillvalue=View())
+    played, refereed = next((want, got) for want, got in pairs if not (want and want.items() <= got.items()))
+    return f"{line['game']}: played {_in_words(played) or 'nothing'}; the camera saw {_in_words(refereed) or 'nothing'}"
 
 
 def times_in_words(times: dict[str, float]) -> str:

@@ -121,7 +121,8 @@ def _run(settings: Settings, data: Path, stop: Stop, show: bool = False, recorde
         click.echo(f"The table is at {url} (join code {table.service.view(None)['code']}). Ctrl+C stops it.")
         if show and not stop.wait(2):  # time to find a camera, which decides the first page
             threading.Thread(target=_open_browser, args=(url,), daemon=True).start()
-        stop.wait()
+        while not stop.wait(1):  # on Windows, Ctrl+C cannot end an endless wait
+            pass
     return table.port
 
 

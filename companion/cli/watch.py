@@ -16,8 +16,8 @@ from companion.games.registry import GAMES
 from companion.storage.taught import taught_memory
 from companion.tools.film_referee import refereed
 from errors import InputError
-from vision.camera.sources import film
-from vision.track.tracker import Tracker
+from vision.camera.films import film
+from vision.track.viewfinder import Viewfinder
 
 
 def _own_flags(game: str, own: Sequence[click.Option], flags: dict[str, Any]) -> dict[str, Any]:
@@ -58,8 +58,8 @@ def watch_command() -> click.Command:
         memory = taught_memory(data, request)
         if request.lessons and not memory.prints:
             raise InputError("a box needs --data with a folder in which all the box's cards were taught")
-        tracker = Tracker(lambda: memory, lambda: request.sought)
-        for line in refereed(players, (tracker.look(frame, t) for t, frame in film(path))):
+        viewfinder = Viewfinder(lambda: memory, lambda: request.sought)
+        for line in refereed(players, (viewfinder.look(frame, t).scene for t, frame in film(path))):
             click.echo(json.dumps(line) if as_json else output.move_in_words(line))
 
     watch.params += _shared_flags(watches)

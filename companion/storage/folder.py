@@ -1,7 +1,6 @@
 """The data folder: one table at a time holds it, and no file that is replaced is thrown away."""
 
 import errno
-import fcntl
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -9,9 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
+from filelock import FileLock, Timeout
+
 from errors import InputError
 
-LOCK_FILE = "table.lock"
+LOCK_FILE, PORT_FILE = "table.lock", "table.port"  # Windows lets nobody read a file that is locked
+ASKED_S = 0.3  # for which another command may hold the lock, to see whether it is free
 LOG_ENDINGS = "-wal", "-shm", "-journal"
 
 
@@ -21,25 +23,25 @@ def held(data: Path) -> Iterator[Callable[[int], object]]:
     with ExitStack() as stack:
         try:
             data.mkdir(0o700, parents=True, exist_ok=True)
-            lock = stack.enter_context((data / LOCK_FILE).open("ab", buffering=0))
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            lock.truncate(0)
-            lock.write(b"0")
-        except BlockingIOError:
+            stack.enter_context(FileLock(data / LOCK_FILE, timeout=ASKED_S))
+            (data / PORT_FILE).write_bytes(b"0")
+        except Timeout:
             raise InputError(f"{data} is in use by a running table; stop that first, or pass --data") from None
         except OSError as error:
             cause = "the disk is full; free some space" if error.errno == errno.ENOSPC else error.strerror
             raise InputError(f"cannot open {data}: {cause}") from None
-        yield lambda port: lock.write(b"%d" % port)
+        stack.callback((data / PORT_FILE).unlink, missing_ok=True)
+        yield lambda port: (data / PORT_FILE).write_bytes(b"%d" % port)
 
 
 def port_of_the_table(data: Path) -> int | None:
-    """If one is running on this folder."""
-    with suppress(OSError, ValueError), (data / LOCK_FILE).open() as lock:
+    """If one is running on this folder. One that was killed has left its port behind, but not its lock."""
+    with suppress(OSError, ValueError):
+        port = int((data / PORT_FILE).read_bytes())
         try:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return int(lock.read()) or None
+            FileLock(data / LOCK_FILE, blocking=False).acquire().lock.release()
+        except Timeout:
+            return port or None
     return None
 
 

@@ -3,7 +3,7 @@
 import json
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
@@ -95,8 +95,8 @@ JOURNAL_FILE = FORMAT.file
 class Journal:
     """Each method that writes is one transaction, on disk when it returns. No path means memory."""
 
-    def __init__(self, path: Path | None = None, witness: Witness | None = None) -> None:
-        self._witness = witness
+    def __init__(self, path: Path | None = None, witnesses: Sequence[Witness] = ()) -> None:
+        self._witnesses = witnesses
         self._db = database.opened(path, FORMAT)
         self.results = results.Results(self._db)
         self.is_failing = False  # whether the last write did
@@ -173,8 +173,8 @@ class Journal:
             )
             for entry in game.entries:
                 self._insert(game.id, entry)
-        if self._witness:
-            self._witness.opened(game)
+        for witness in self._witnesses:
+            witness.opened(game)
 
     def reopen_game(self, game: int) -> None:
         with self._writing(game_part(game)):
@@ -204,8 +204,9 @@ class Journal:
                 self.results.write(game, result)
             self._db.execute("UPDATE games SET seconds_left = ? WHERE id = ?", (seconds_left, game))
         self.results_written += bool(result)
-        if self._witness and entry:
-            self._witness.appended(game, entry)
+        if entry:
+            for witness in self._witnesses:
+                witness.appended(game, entry)
 
     def _insert(self, game: int, entry: StoredEntry) -> None:
         self._db.execute(

@@ -20,6 +20,11 @@ def _source(value: object) -> object:
     return str(value).lower() if type(value) is int or str(value).lower() in CAMERA_WORDS else value
 
 
+def _hertz(value: object) -> object:
+    text = str(value).lower().removesuffix("hz").strip()
+    return int(text) if text in ("50", "60") else text
+
+
 def _host(name: str) -> str:
     if len(name) > 253 or not re.fullmatch(r"[\w-]+(\.[\w-]+)*", name):
         raise ValueError('write the bare name, such as "bomb.fritz.box", with no http:// and no port')
@@ -37,6 +42,8 @@ class Settings(Record):
     version: toml_file.Version = 1
     port: int = Field(default=8000, ge=0, le=65535)
     camera: Annotated[str, BeforeValidator(_source)] = "auto"
+    mains_hz: Annotated[Literal["auto", 50, 60], BeforeValidator(_hertz)] = "auto"
+    phone_port: int = Field(default=8443, ge=0, le=65535)
     language: Annotated[Literal["auto", "en", "de"], BeforeValidator(lambda name: str(name).lower())] = "auto"
     hosts: tuple[Annotated[str, AfterValidator(_host)], ...] = Field(default=(), max_length=MOST_HOSTS)
     pins: Pins = Pins()

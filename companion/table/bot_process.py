@@ -13,6 +13,10 @@ from companion.core.bots import Puzzle
 from errors import CompanionError
 
 NICENESS = 15
+if sys.platform == "win32":  # which has these in place of niceness and process groups
+    ON_WINDOWS = subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP
+else:
+    ON_WINDOWS = 0
 
 
 class ThinkingError(CompanionError):
@@ -37,6 +41,7 @@ class BotProcess:
             cwd=Path(__file__).parents[2],
             env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
             process_group=0,  # Ctrl+C is for the table
+            creationflags=ON_WINDOWS,
         )
         assert process.stdin and process.stdout
         try:
@@ -70,5 +75,6 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    os.nice(NICENESS)
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     _serve()

@@ -1,4 +1,4 @@
-"""Phones that wait for a yes: to take a seat, or to be a host. Each shows a number, so that rivals are told apart."""
+"""Phones that wait for a yes: for a seat, or to be a host or the camera. Each shows a number, to tell rivals apart."""
 
 import secrets
 from collections.abc import Callable
@@ -16,9 +16,10 @@ WAITING_S, TOLD_S, KEPT_S = 120, 15, 600  # for an answer; then for which the ki
 class Claim:
     number: int
     phone: str
-    player: int | None  # None is to be a host
+    player: int | None  # None is to be a host, or the camera
     since: float  # when it came into its state
     state: Literal["waiting", "lapsed", "refused"] = "waiting"
+    to_film: bool = False
 
 
 class Claims:
@@ -40,7 +41,7 @@ class Claims:
                 return claim
         raise RefusalError("stale")
 
-    def add(self, phone: str, player: int | None) -> None:
+    def add(self, phone: str, player: int | None, to_film: bool = False) -> None:
         """A phone has one at a time."""
         if any((claim.phone, claim.player) == (phone, player) for claim in self.waiting):
             return
@@ -48,7 +49,7 @@ class Claims:
         number = secrets.choice(sorted(set(NUMBERS) - {claim.number for claim in self.all}))
         settled = [claim for claim in self.all if claim.state != "waiting"][-50:]
         others = (claim for claim in (*settled, *self.waiting) if claim.phone != phone)
-        self.all = (*others, Claim(number, phone, player, self._now()))
+        self.all = (*others, Claim(number, phone, player, self._now(), to_film=to_film))
 
     def remove(self, claim: Claim) -> None:
         self.all = tuple(other for other in self.all if other != claim)

@@ -80,6 +80,9 @@ class Seating:
             case taps.NewEvening():
                 self.require_a_host(phone)
                 self.begin_a_new_evening()
+            case taps.Address():
+                self.require_a_host(phone)
+                self._save(self.evening.changed(address=tap.address))
             case taps.Quiet():
                 self.require_a_seat(phone)
                 self._save(self.evening.changed(quiet=tap.on))
@@ -110,6 +113,8 @@ class Seating:
 
     def may_allow(self, phone: str | None, claim: Claim) -> bool:
         """Not just any other phone: one person can open a second browser."""
+        if claim.to_film:
+            return self.evening.is_host(phone)
         if phone is None or claim.player is None:
             return phone is None
         return phone != claim.phone and (self.evening.is_host(phone) or self.evening.seat_of(phone) == claim.player)
@@ -126,13 +131,19 @@ class Seating:
             self.claims.end(lambda other: other == claim, "refused")
 
     def allow(self, claim: Claim) -> None:
-        if claim.player is None:
+        if claim.to_film:
+            self._save(self.evening.changed(camera=claim.phone))
+        elif claim.player is None:
             self._save(self.evening.hosting(claim.phone, True))
         else:  # the phone that had the seat may be lost, so it is a host no longer
             lost = self.evening.player(claim.player).phone
             self._save(self.evening.hosting(lost, False).with_phone(claim.player, claim.phone))
         self.claims.remove(claim)
         self.claims.end(lambda rival: claim.player is not None and rival.player == claim.player, "refused")
+
+    def dismiss_the_camera(self) -> None:
+        if self.evening.camera:
+            self._save(self.evening.changed(camera=None))
 
     def begin_a_new_evening(self) -> None:
         self._save(self.evening.next_one(self._playing()))

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Container
+from collections.abc import Collection
 from typing import Self
 
 from pydantic import Field
@@ -37,6 +37,8 @@ class Evening(Record):
     arrivals: int = 0  # ids are never reused, so a newcomer inherits no seat
     quiet: bool = False
     hosts: tuple[str, ...] = ()
+    camera: str | None = None  # the phone that a host has allowed to be that
+    address: str | None = None  # of the machine, if a host has picked one for the QR codes
     used_at: float | None = None  # by the wall clock, roughly
 
     @property
@@ -98,7 +100,7 @@ class Evening(Record):
         others = tuple(host for host in self.hosts if host != phone)
         return self.changed(hosts=(*others, phone) if phone and is_host else others)
 
-    def next_one(self, playing: Container[int]) -> Self:
-        """The names stay. Only those who are in the middle of a game keep their seats."""
+    def next_one(self, playing: Collection[int]) -> Self:
+        """The names stay. Only those who are in the middle of a game keep their seats, and their camera."""
         phones = {player.id: player.phone for player in self.players if player.id in playing}
-        return self._with_phones(phones).changed(code=_new_code(), hosts=())
+        return self._with_phones(phones).changed(code=_new_code(), hosts=(), camera=self.camera if playing else None)

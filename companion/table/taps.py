@@ -62,6 +62,13 @@ class Quiet(_Tap):
     on: bool
 
 
+class Address(_Tap):
+    """For the QR codes to name."""
+
+    type: Literal["address"]
+    address: str = Field(pattern=r"^[0-9.]{7,15}$")
+
+
 class Noted(_Tap):
     """A host has read what was lost."""
 
@@ -102,7 +109,7 @@ class Command(_Tap):
     type: Literal["pause", "resume", "hold", "rematch", "redeal", "lobby"]
 
 
-SeatTap = Arrive | Leave | Reseat | Sit | AskToHost | Host | NewEvening | Allow | Quiet
+SeatTap = Arrive | Leave | Reseat | Sit | AskToHost | Host | NewEvening | Allow | Quiet | Address
 HostTap = Noted | PastGame
 GameTap = Start | Play | Revise | Answer | Command
 Tap = SeatTap | HostTap | GameTap

@@ -72,6 +72,7 @@ def _claims(seating: Seating, phone: str | None) -> list[View]:
             "number": claim.number,
             "player": claim.player,
             "state": claim.state,
+            "to_film": claim.to_film,
             "mine": claim.phone == phone,
             "from_seat": seating.evening.seat_of(claim.phone),
         }
@@ -94,6 +95,7 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False, a
     advice = table.bots.advice()
     return {
         "code": evening.code,
+        "chosen_address": evening.address,
         "players": seated(evening, match, table.journal.results.names),
         "me": me,
         "is_host": is_host,
@@ -118,6 +120,7 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False, a
         },
         "faulted": referee.faulted,
         "camera": camera_status(referee, camera_expected),
+        "camera_is_a_phone": bool(evening.camera),
         "camera_trouble": next(iter(referee.scene.troubles), None) if referee.scene else None,
         "found": layout and layout["found"],
         "question": _question(referee, me),

@@ -8,6 +8,7 @@ from companion.core.game import AnyGame
 from companion.core.match import Match
 from companion.games.registry import GAMES, load_games
 from companion.storage import backups, database, folder, journal, taught
+from companion.storage.aim import load_aim
 from companion.storage.boards import load_boards
 from companion.storage.database import Database, Format
 from companion.storage.results import Results
@@ -108,4 +109,5 @@ def check_own_files(data: Path) -> None:
     load_settings(data)
     load_wifi(data)
     load_boards(data)
+    load_aim(data)
     load_games(data)

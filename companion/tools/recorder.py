@@ -5,7 +5,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
@@ -14,13 +13,12 @@ import cv2
 from companion.core.records import View
 from companion.core.stored import StoredEntry, StoredGame
 from errors import InputError
-from vision.camera.sources import Camera, Frames
 from vision.scene import Array
 from vision.track.glance import Glance
 
 log = logging.getLogger(__name__)
 
-VERSION = 1
+VERSION = 2
 INDEX = "recording.jsonl"
 MOST_BYTES = 2 * 10**9
 
@@ -47,15 +45,6 @@ class Recorder:
         self._glance = Glance()
         self._frames = 0
         self._jpeg = b""
-
-    def filming(self, camera: Camera) -> Camera:
-        def frames() -> Frames:
-            with closing(camera()) as source:
-                for frame in source:
-                    self.saw(frame)
-                    yield frame
-
-        return frames
 
     def saw(self, frame: Array) -> None:
         """A frame in which nothing stirs is noted, but shares the file of the one before."""
@@ -85,7 +74,7 @@ class Recorder:
             try:
                 if jpeg:
                     (self._folder / line["frame"]).write_bytes(jpeg)
-                with (self._folder / INDEX).open("a") as index:
+                with (self._folder / INDEX).open("a", encoding="utf-8") as index:
                     index.write(text)
                 if self._room <= 0:
                     log.warning("The recording has reached %d GB and has stopped. Play goes on.", MOST_BYTES // 10**9)

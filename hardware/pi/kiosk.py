@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hardware.pi.listening import health, table_port
 from hardware.pi.places import CURRENT
+from hardware.sound import speakers
 
 BROWSERS = "chromium", "chromium-browser"
 FLAGS = (
@@ -29,16 +30,28 @@ FLAGS = (
 LOOK_S = 1.0
 
 
+def _sound() -> dict[str, str]:
+    """Lite has no sound server, and ALSA by itself takes card 0, whatever that is. A desktop's server ignores this."""
+    found = speakers()
+    return {"ALSA_CARD": found[0].card} if found else {}
+
+
+def _is_as_good(sound: dict[str, str]) -> bool:
+    """A screen that is switched off is not worth a restart."""
+    return _sound() in (sound, {})
+
+
 def show(browser: list[str], find_port: Callable[[], int | None], program: Path) -> None:
-    """Opens the page again when the table moves to another port, or is upgraded."""
+    """Opens the page again when the table moves to another port or is upgraded, or when a speaker is plugged in."""
     while program.exists():
         port = find_port()
         version = program.resolve()
         if not health(port):
             time.sleep(LOOK_S)
             continue
-        with subprocess.Popen([*browser, f"http://localhost:{port}/kiosk"]) as window:
-            while find_port() in (port, None) and program.resolve() == version:
+        sound = _sound()
+        with subprocess.Popen([*browser, f"http://localhost:{port}/kiosk?appliance"], env=os.environ | sound) as window:
+            while find_port() in (port, None) and program.resolve() == version and _is_as_good(sound):
                 if window.poll() is not None:
                     return
                 time.sleep(LOOK_S)

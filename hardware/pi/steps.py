@@ -1,6 +1,6 @@
 """Installing and uninstalling, in order. Whatever needs the network comes before whatever touches a running table."""
 
-from hardware.pi import hostname, hotspot, release, screen, service
+from hardware.pi import hostname, hotspot, radio, release, screen, service
 from hardware.pi.choices import Choices, remember
 from hardware.pi.listening import table_port
 from hardware.pi.machine import InstallError, Machine
@@ -34,6 +34,7 @@ def install(machine: Machine, choices: Choices, name: str | None, country: str |
 
     print("The network")
     hostname.announce(machine, name)
+    radio.install(machine)
     if country:
         hotspot.set_country(machine, country)
     if choices.hotspot:
@@ -72,6 +73,7 @@ def uninstall(machine: Machine) -> list[str]:
     print("Uninstalling")
     screen.remove(machine)
     hotspot.remove(machine)
+    radio.remove(machine)
     service.remove(machine)
     kept = f" The saved games stay in {DATA}, where a new install finds them." if machine.at(DATA).exists() else ""
     return [f"Bomb Companion is uninstalled.{kept}"]

@@ -16,6 +16,7 @@ SOURCES = Path(__file__).parents[2] / "firmware"
 FLAGS = "-mmcu=atmega328p -DF_CPU=16000000UL -std=gnu11 -O2 -fshort-enums -Wall -Wextra".split()
 BOOTLOADERS = {"new": 115200, "old": 57600}  # baud
 LIMITS = "BAUD LONGEST_LINE SILENCE_MS MOST_PIXELS FEWEST_MILLIAMPS MOST_MILLIAMPS SHORTEST_PULSE LONGEST_PULSE"
+CHIPS = "atmega328p", "atmega328pb"  # the second, on many clones, runs the same program but has its own signature
 PATIENCE_S = 90
 
 
@@ -75,25 +76,31 @@ def build(folder: Path, *flags: str) -> Path:
 def port_to_flash(named: str | None) -> str:
     """Never a guess between two: the other one would lose its own program."""
     found = [named] if named else list(ports.nano_ports())
-    if not found or not Path(found[0]).exists():
+    if not found or not (Path(found[0]).exists() or found[0] in ports.nano_ports()):  # COM3 is no file
         raise FirmwareError(f"there is no {named or 'Nano on USB'}; plug it in, with a cable that carries data")
     if len(found) > 1:
         raise FirmwareError(f"{' and '.join(found)} could each be the Nano; unplug the others, or name it with --port")
-    if not os.access(found[0], os.R_OK | os.W_OK):
+    if Path(found[0]).exists() and not os.access(found[0], os.R_OK | os.W_OK):
         raise FirmwareError(f"cannot open {found[0]}; join the dialout group, and log in again")
     if ports.is_in_use(found[0]):
         raise FirmwareError(f"{found[0]} is in use; stop the table, or the program that has it open")
     return found[0]
 
 
-def flash(image: Path, port: str) -> str:
-    """Tries each bootloader, and returns the one that answered. avrdude reads everything back."""
-    for bootloader, baud in BOOTLOADERS.items():
-        options = "-q", "-p", "atmega328p", "-c", "arduino", "-x", "attempts=3", "-D", "-b", str(baud), "-P", port
+def _written(image: Path, port: str, baud: int) -> bool:
+    """False if no bootloader answers at that speed. avrdude reads everything back."""
+    for chip in CHIPS:
+        options = "-q", "-p", chip, "-c", "arduino", "-x", "attempts=3", "-D", "-b", str(baud), "-P", port
         done = _run("avrdude", *options, "-U", f"flash:w:{image}:r")
-        if not done.returncode:
+        if not done.returncode or "signature" not in done.stderr.lower():
+            return not done.returncode
+    cause = next((line for line in done.stderr.splitlines() if "error" in line.lower()), "avrdude failed")
+    raise FirmwareError(f"could not write to {port} ({cause.strip()}); the Nano needs an ATmega328P or 328PB")
+
+
+def flash(image: Path, port: str) -> str:
+    """Tries each bootloader, and returns the one that answered."""
+    for bootloader, baud in BOOTLOADERS.items():
+        if _written(image, port, baud):
             return bootloader
-        if "signature" in done.stderr.lower():  # it answered, so the other speed would not help
-            cause = next((line for line in done.stderr.splitlines() if "error" in line.lower()), "avrdude failed")
-            raise FirmwareError(f"could not write to {port} ({cause.strip()}); the Nano needs an ATmega328P")
     raise FirmwareError(f"neither bootloader answered on {port}; is it a Nano? Try another cable")

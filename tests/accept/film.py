@@ -41,7 +41,7 @@ def explosiv(seed):
     return frames(acted.film, Look(seed)), {"args": args, "moves": acted.moves, "ending": acted.ending}
 
 
-def fuse(seed):
+def fuse(seed, lens=None):
     """A card shows only once the hands have left it, so a verdict may take some seconds.
 
     `score films` wants the verdicts in order, so the moves that earn them are kept apart.
@@ -52,6 +52,7 @@ def fuse(seed):
     moves.sort(key=lambda move: move["t"])
     args = ["--players", str(game.players), "--level", game.level]
     camera = dice.Camera(game, seed, ("pips", "numerals", "segments")[seed % 3])
+    camera.lens = lens or camera.lens
     return shot(camera, game.t + 10), {"args": args, "moves": moves, "ending": UNFINISHED, "within": 6}
 
 
@@ -71,9 +72,9 @@ def bomb_busters(seed):
 GAMES = {"defuse": defuse, "explosiv": explosiv, "fuse": fuse, "bomb-busters": bomb_busters}
 
 
-def acted(game, seed):
+def acted(game, seed, *lens):
     """The frames, which are drawn as they are asked for, and what they show."""
-    pictures, truth = GAMES[game](seed)
+    pictures, truth = GAMES[game](seed, *lens)
     return pictures, truth | {"args": ["--game", game, *truth["args"]]}
 
 

@@ -20,7 +20,8 @@ from companion.app.assembly import running
 from companion.app.service import Service
 from companion.core.records import PI
 from companion.storage.settings import Settings
-from vision.camera.sources import film
+from vision.camera.films import film
+from vision.camera.frames import Frame
 
 
 def status(process):
@@ -64,7 +65,7 @@ def play(path, data, seconds):
 
     def camera():
         while (frame := frames.get()) is not None:
-            yield frame
+            yield Frame.of(frame)
 
     def roll(shots):
         began = now[0]

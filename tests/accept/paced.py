@@ -11,7 +11,7 @@ from companion.app.assembly import running
 from companion.app.service import Service
 from companion.storage.settings import Settings
 from tests.support.bombs import worked_example
-from vision.camera.sources import FPS
+from vision.camera.frames import FPS, Frame
 from vision.render.film import Look, frames
 
 
@@ -23,7 +23,7 @@ def serve(data):
     def camera():
         for picture in cycle(pictures + pictures[::-1]):
             time.sleep(1 / FPS - time.monotonic() % (1 / FPS))
-            yield picture
+            yield Frame.of(picture)
 
     def noted(service, scene, request):
         # Emptied, so that only taps change the screens. It still goes through the table's queue.

@@ -7,7 +7,7 @@ import pytest
 from companion.storage.taught import Taught
 from tests.accept.given import SHARED
 from tests.support.teaching import casino_deck, teach_deck
-from vision.camera.sources import film
+from vision.camera.films import film
 from vision.render import art
 from vision.scene import SURE
 from vision.track.tracker import Tracker

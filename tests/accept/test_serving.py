@@ -7,7 +7,7 @@ import pytest
 
 from tests.accept.given import COMPANION, SHARED
 from tests.support.server import Server
-from vision.camera.sources import film
+from vision.camera.films import film
 
 pytestmark = pytest.mark.accept
 

@@ -33,9 +33,13 @@ def flashed(cable, nano, tmp_path):
         return process.returncode, process.stdout.read()
 
 
-def with_bootloader(path, address, tmp_path):
+def with_bootloader(path, address, tmp_path, signature=0x0F):
     subprocess.run(["avr-objcopy", "-I", "ihex", "-O", "binary", BOOTLOADERS / path, tmp_path / "boot"], check=True)
-    (tmp_path / "chip").write_bytes(b"\x55" * address + (tmp_path / "boot").read_bytes())
+    boot = (tmp_path / "boot").read_bytes()
+    if signature != 0x0F:  # Optiboot has its chip's last byte in an `ldi r24`
+        assert boot.count(b"\x8f\xe0") == 1
+        boot = boot.replace(b"\x8f\xe0", bytes([0x80 | signature & 15, 0xE0 | signature >> 4]))
+    (tmp_path / "chip").write_bytes(b"\x55" * address + boot)
     nano = Nano(tmp_path / "chip", address)
     nano.run(0.5)  # it blinks first
     return closing(nano)
@@ -51,6 +55,13 @@ def test_one_command_flashes_either_bootloader(cable, image, tmp_path, name, pat
         assert (status, said.splitlines()[-1]) == (0, f"Written and verified, through the {name} bootloader.")
         nano.run(0, dump=True)
         assert base64.b64decode(nano.last["flash"]).startswith(image.read_bytes())
+
+
+@pytest.mark.parametrize(("signature", "status", "word"), [(0x16, 0, "Written"), (0x14, 1, "needs an ATmega328P or")])
+def test_a_clone_with_a_328pb_is_flashed_and_another_chip_is_not(cable, tmp_path, signature, status, word):
+    with with_bootloader("optiboot/optiboot_atmega328.hex", 0x7E00, tmp_path, signature) as nano:
+        outcome, said = flashed(cable, nano, tmp_path)
+    assert (outcome, word in said) == (status, True), said
 
 
 def test_a_board_that_is_no_nano_is_named(cable, nano, tmp_path):

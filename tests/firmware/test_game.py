@@ -5,16 +5,15 @@ import select
 import pytest
 
 from companion.app.assembly import running
-from companion.app.service import Service
 from companion.storage.settings import Settings
-from companion.storage.taught import Taught
 from hardware.panel import TUNES
 from tests.support.party import ANNA, KIOSK, Party
+from tests.support.site import service_of
 
 
 class Evening:
     def __init__(self, rig, party):
-        self.rig, self.party, self.service = rig, party, Service(party.table, None, False, Taught())
+        self.rig, self.party, self.service = rig, party, service_of(party)
 
     def goes_on(self, seconds):
         for _ in range(round(seconds * 10)):

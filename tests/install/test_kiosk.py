@@ -63,7 +63,7 @@ def test_the_kiosk_waits_for_the_table_and_follows_its_port_and_version(tmp_path
     showing = threading.Thread(target=kiosk.show, args=(browser, lambda: now["port"], program), daemon=True)
     showing.start()
     with table(503) as troubled, table(200) as mended:
-        first, second = (f"http://localhost:{port}/kiosk" for port in (troubled, mended))
+        first, second = (f"http://localhost:{port}/kiosk?appliance" for port in (troubled, mended))
         steps = (None, []), (troubled, [first]), (None, [first]), (troubled, [first]), (mended, [first, second])
         for now["port"], pages in steps:
             assert opened(len(pages)) == pages

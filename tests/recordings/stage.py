@@ -20,7 +20,7 @@ class Stage:
         self.players = Players("DSHC", ["4H", "7S", "9D", "JC", "3S", "5C", "8H", "QD"], ["6D", "5H", "10S"], level=1)
         self.look, self.tracker, self.misreads, self.party = look, Tracker(), misreads or {}, None
         self.recorder = Recorder(folder, True, lambda: self.party.now if self.party else 100, quality=55)
-        self.party = Party(witness=self.recorder).build("DSHC", begin=False)
+        self.party = Party(witnesses=[self.recorder]).build("DSHC", begin=False)
         self.show()
         self.party.move(KIOSK, "begin")
         self.show()

@@ -14,8 +14,10 @@ from companion.table import taps
 from tests.companion.games.bomb_busters.test_secrecy import otherwise
 from tests.companion.games.test_conformance import OPTIONS
 from tests.support.site import Site
+from vision.camera.framing import Framing
 from vision.camera.simulated import SimulatedTable
 from vision.scene import Scene
+from vision.track.viewfinder import Shot
 
 NUMBERS = [0, 1, 1, 2, 2, 3, 4, 5, 8, 12, -1, -2, 99, 2**31, 2**64, -(2**64)]
 WORDS = ["", "1", "2", "S", "H", "5H", "KS", "AS", "red", "yellow", "red 3", "bomb 1", "prop", "defuse", "fuse", "back"]
@@ -81,8 +83,7 @@ class Fuzz:
         self.taps = taps.TAPS.json_schema()
         self.reached, self.compared = Counter(), 0
 
-    def frame(self):
-        return np.zeros((90, 160, 3), np.uint8)
+    shot = Shot(np.zeros((90, 160, 3), np.uint8), Scene(0, (160, 90), ()), Framing())
 
     def picture(self):
         return repr(self.referee.match and self.referee.match.state).encode()  # a camera may see anything

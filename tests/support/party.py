@@ -15,9 +15,9 @@ KIOSK = None
 
 
 class Party:
-    def __init__(self, path=None, names=("Anna", "Ben", "Carla"), seed=0, witness=None):
+    def __init__(self, path=None, names=("Anna", "Ben", "Carla"), seed=0, witnesses=()):
         self.now, self.ids = 100.0, count()
-        self.journal = Journal(path, witness)
+        self.journal = Journal(path, witnesses)
         games = load_games(None)
         self.table = Table(self.journal, games, lambda: self.now, Random(seed))
         self.buttons = Buttons(self.table)

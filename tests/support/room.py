@@ -14,6 +14,7 @@ from companion.storage.settings import Settings
 from errors import UnreadableError
 from hardware.breadboard import Breadboard
 from hardware.pins import Pins
+from vision.camera.frames import Frame
 
 expect.set_options(timeout=20_000)
 # The pages scale with the screen, and German is the longer, so CI has the first.
@@ -25,9 +26,11 @@ class Room:
     def __init__(self, browser, data, stack):
         self.browser, self.data, self.stack, self.errors = browser, data, stack, []
 
-    def serve(self, camera="none", source=None, port=0):
+    def serve(self, camera="none", source=None, port=0, phone_port=0):
         self.server = self.stack.enter_context(ExitStack())
-        settings = Settings(port=port, camera=camera, hosts=["pi.test"], pins=PINS, prop={"port": "none"})
+        settings = Settings(
+            port=port, phone_port=phone_port, camera=camera, hosts=["pi.test"], pins=PINS, prop={"port": "none"}
+        )
         self.table = self.server.enter_context(running(settings, self.data, source))
 
     def open(self, path, width=800, height=480, host="localhost", **options):
@@ -84,6 +87,6 @@ class Projector:
 
     def __call__(self):
         while (picture := self.picture) is not None:
-            yield picture
+            yield Frame.of(picture)
             time.sleep(0.05)  # the frame rate
         raise UnreadableError("unplugged")

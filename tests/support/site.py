@@ -1,28 +1,41 @@
 """The real pages over the real table, without a socket."""
 
+from pathlib import Path
+
 from companion.app.assembly import pages
+from companion.app.cameras import Cameras
 from companion.app.diagnostics import Diagnostics
 from companion.app.service import Service
 from companion.storage.settings import Settings
 from companion.storage.taught import Taught
 from companion.tools.doctor.bundle import RecentLog
+from companion.tools.misreads import Misreads
 from hardware.devices import Devices
 from tests.support.party import Party
 
 CODE = "TESTCODE"
 
 
+NOWHERE = Path("/nonexistent")
+
+
+def service_of(party, misreads=None):
+    return Service(party.table, Taught(), misreads or Misreads(NOWHERE, lambda: party.now))
+
+
 class Site:
     def __init__(self, language="auto", data=None, names=("Anna", "Ben")):
-        self.party = Party(data and data / "journal.sqlite", names=())
+        misreads = Misreads(data or NOWHERE, lambda: self.party.now)
+        self.party = Party(data and data / "journal.sqlite", names=(), witnesses=[misreads])
         self.party.table.seating.evening = self.party.table.evening.changed(code=CODE)
-        self.service = Service(self.party.table, None, camera_expected=False, taught=Taught())
+        self.service = service_of(self.party, misreads)
         settings = Settings(camera="none", pins={"driver": "mock"}, prop={"port": "none"})
+        self.cameras = Cameras(self.service, settings, data or NOWHERE, Taught().memory_for)
         self.diagnostics = diagnostics = data and Diagnostics(
-            data, settings, Devices(settings.pins, settings.prop), self.service, RecentLog()
+            data, settings, Devices(settings.pins, settings.prop), self.service, self.cameras, RecentLog()
         )
         self.service.hardware_test.devices = diagnostics and diagnostics.devices
-        self.app = pages(self.service, diagnostics, None, Settings(hosts=["pi.test"], language=language))
+        self.app = pages(self.service, diagnostics, self.cameras, None, Settings(hosts=["pi.test"], language=language))
         self.kiosk = self.app.test_client()
         self.anna, self.ben, *_ = *map(self.phone, names), None, None
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.support.server import COMMAND
-from vision.camera.sources import film
+from vision.camera.films import film
 from vision.render.cloth import cloth
 from vision.render.layout import Card
 from vision.render.table import draw_cards

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.bombs import Players
 from tests.web.test_browser import build
+from vision.camera.frames import Frame
 from vision.render.film import Look, frames
 from vision.render.room import Room
 
@@ -29,7 +30,7 @@ class Reel:
 
     def __call__(self):
         for number, frame in zip(count(), frames(self.film, Look(4, degrees=180), self._times())):
-            yield ROOM.show(frame, number / FPS)
+            yield Frame.of(ROOM.show(frame, number / FPS))
             time.sleep(0.05)  # the frame rate
 
 

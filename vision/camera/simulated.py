@@ -13,7 +13,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from vision.camera.sources import Frames
+from vision.camera.frames import Frame, Frames
 from vision.render import art
 from vision.render.cloth import cloth
 from vision.render.dice import Thrown, draw_dice, plain_make
@@ -160,5 +160,5 @@ class SimulatedTable:
 
     def frames(self) -> Frames:
         while True:
-            yield self.frame()
+            yield Frame.of(self.frame())
             time.sleep(1 / FPS)

@@ -7,7 +7,7 @@ from typing import Generic, Protocol, TypeVar
 
 from vision.pixels import Pyramid
 from vision.read.corrections import Memory
-from vision.scene import Array, Die, Piece
+from vision.scene import Array, Die, Piece, Plumb
 from vision.track.arms import Arms
 from vision.track.hands import Hands
 from vision.track.regions import Regions
@@ -45,6 +45,7 @@ class View:
     lying: Lying
     blur: float  # in pixels
     is_focusing: bool  # so that a sharper frame may be worth waiting for
+    plumb: Plumb | None
 
 
 class Reader(Generic[Kind]):

@@ -1,6 +1,6 @@
 """The one loop that follows a table, whatever lies on it: frames in, a `Scene` out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.pixels import Pyramid, grown
 from vision.read.corrections import NOTHING, Memory
-from vision.scene import SURE, Array, Die, Piece, Scene
+from vision.scene import SURE, Array, Die, Piece, Plumb, Scene
 from vision.track.arms import Arms
 from vision.track.cards.reader import Cards
 from vision.track.conditions import Conditions
@@ -49,11 +49,15 @@ class Tracker:
     """It never looks ahead, and counts its work rather than timing it, so a film always gives the same scenes."""
 
     def __init__(
-        self, memory: Callable[[], Memory] = lambda: NOTHING, sought: Callable[[], Sought] = lambda: PLAYING_CARDS
+        self,
+        memory: Callable[[], Memory] = lambda: NOTHING,
+        sought: Callable[[], Sought] = lambda: PLAYING_CARDS,
+        ids: Iterator[int] | None = None,
     ) -> None:
+        """Trackers that take over from each other share their `ids`, so that no piece passes for an earlier one."""
         self._recall = memory
         self._ask = sought
-        self._ids = count(1)
+        self._ids = ids or count(1)
         self._task: tuple[tuple[int, ...], Sought] | None = None
 
     def _start(self, picture: Pyramid, t: float) -> None:
@@ -72,7 +76,8 @@ class Tracker:
         self._lagged_at = -np.inf
         self._crops: dict[Piece, bytes] = {}
 
-    def look(self, frame: Array, t: float) -> Scene:
+    def look(self, frame: Array, t: float, plumb: Plumb | None = None) -> Scene:
+        self._plumb = plumb
         picture = Pyramid(frame)
         task = (frame.shape, self._ask())
         if task != self._task or abs(self._scene.motion.turn - 1) > MOST_TURN:
@@ -118,7 +123,18 @@ class Tracker:
         self._conditions.note(picture, self._regions, t)
         blur = self._conditions.blur
         is_focusing = self._conditions.is_focusing(t)
-        return View(picture, t, self._recall(), self._regions, self._hands, self._arms, self._tracks, blur, is_focusing)
+        return View(
+            picture,
+            t,
+            self._recall(),
+            self._regions,
+            self._hands,
+            self._arms,
+            self._tracks,
+            blur,
+            is_focusing,
+            self._plumb,
+        )
 
     def _read(self, view: View) -> None:
         tracks = self._tracks
@@ -189,6 +205,7 @@ class Tracker:
             tuple(tracks.hidden(Die)),
             view.picture.motion,
             conditions.troubles,
+            self._plumb,
         )
 
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-import ifaddr
 from flask import Response, abort, request
+
+from web.access import addresses
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
@@ -19,18 +20,6 @@ HEADERS = {
 }
 LOCAL_NAMES = "localhost", "127.0.0.1"
 PROXY_HEADERS = r"(?i)forwarded|-ip$|^via$|proxy|^x-original|^(cf|tailscale|ngrok)-"
-VIRTUAL_ADAPTERS = "docker", "br-", "veth", "virbr", "tun", "tailscale", "wg"
-
-
-def own_addresses() -> list[str]:
-    """The likeliest for phones first. Read each time, because Wi-Fi comes and goes."""
-    found = [
-        (ip.ip.startswith("127."), ip.ip.startswith("169.254."), adapter.name.startswith(VIRTUAL_ADAPTERS), ip.ip)
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)
-    ]
-    return [address for *_, address in sorted(found, key=lambda ranked: ranked[:-1])]
 
 
 def _name_asked_for() -> str | None:
@@ -54,7 +43,7 @@ def check_request(hosts: Iterable[str]) -> None:
     name = _name_asked_for()
     machine = socket.gethostname().lower()
     names = {*LOCAL_NAMES, machine, f"{machine}.local", *(host.lower() for host in hosts)}
-    if not name or (name.rstrip(".") not in names and name not in own_addresses()):
+    if not name or (name.rstrip(".") not in names and name not in addresses.own()):
         abort(400, "This table does not go by that name. Use its address, or add the name to hosts in settings.toml.")
     if request.method == "POST":
         origin = request.headers.get("Origin")

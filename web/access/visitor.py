@@ -3,8 +3,9 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import IO
 
-from flask import Response, abort, current_app, jsonify, make_response, redirect, request
+from flask import Response, abort, current_app, jsonify, make_response, redirect, request, send_file
 
 from errors import RefusalError
 from web.access import origin
@@ -44,6 +45,12 @@ def wants_a_page() -> bool:
 def refusal(rule: str) -> Response:
     """For a script, with the rule in words."""
     return jsonify(refused=rule, html=render("refusal.html", rule=rule).strip())
+
+
+def download(file: IO[bytes], name: str) -> Response:
+    response = send_file(file, as_attachment=True, download_name=name)
+    response.headers["Cache-Control"] = "no-store"
+    return response
 
 
 def posted(name: str) -> object:

@@ -1,12 +1,21 @@
-"""The camera's set-up page, and the simulated table that stands in for a camera."""
+"""The camera's set-up page, the invitation to a phone, and the simulated table that stands in for a camera."""
 
-from flask import Blueprint, Response, abort, jsonify, request
+from typing import Annotated
+
+from flask import Blueprint, Response, abort, current_app, jsonify, request
 from pydantic import BaseModel, Field, ValidationError
 
-from web.access import visitor
-from web.protocol import Simulated
+from web.access import addresses, visitor
+from web.protocol import Cameras, Simulated, View
 
 camera = Blueprint("camera", __name__)
+
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Crop(BaseModel):
+    box: tuple[Share, Share, Share, Share] | None
 
 
 class Drop(BaseModel):
@@ -30,15 +39,48 @@ def _image(data: bytes | None, kind: str) -> Response:
     return Response(data, mimetype=f"image/{kind}") if data else abort(404)
 
 
+def _cameras() -> Cameras:
+    found: Cameras = current_app.config["CAMERAS"]
+    return found
+
+
 @camera.get("/camera")
 def set_up() -> str:
-    return visitor.tool("camera")
+    return visitor.tool("camera", **_cameras().choices())
+
+
+@camera.post("/camera/source")
+def choose() -> View:
+    _cameras().choose(visitor.posted("source"))
+    return {}
+
+
+@camera.post("/camera/<any(turn, mirror):change>")
+def reframe(change: str) -> View:
+    request.get_json()  # a form on another site cannot send JSON
+    (_cameras().turn if change == "turn" else _cameras().mirror)()
+    return {}
+
+
+@camera.post("/camera/frame")
+def reframe_by_a_box() -> View:
+    try:
+        _cameras().crop(Crop.model_validate(request.get_json()).box)
+    except ValidationError:
+        abort(400, "That is no part of the picture.")
+    return {}
+
+
+@camera.get("/camera/phone")
+def invitation() -> str:
+    address = addresses.for_phones(visitor.table().view(None)["chosen_address"])[0]
+    return visitor.render("camera_invitation.html", address=address, **_cameras().phone.invitation())
 
 
 @camera.get("/camera/outlines")
 def outlines() -> str:
     table = visitor.table()
-    return visitor.render("outlines.html", seen=table.camera(), simulated=bool(table.simulated))
+    return visitor.render("outlines.html", seen=table.camera(), simulated=bool(table.simulated), **_cameras().state())
 
 
 @camera.get("/camera/picture.jpg")

@@ -1,9 +1,8 @@
 """The page of checks, with the diagnostics bundle, backups and the off switch."""
 
 import io
-from typing import IO
 
-from flask import Blueprint, Response, abort, current_app, jsonify, request, send_file
+from flask import Blueprint, Response, abort, current_app, jsonify, request
 
 from web.access import origin, visitor
 from web.protocol import Doctor, View
@@ -16,12 +15,6 @@ doctor.before_request(visitor.require_a_host)
 def _doctor() -> Doctor:
     found: Doctor = current_app.config["DOCTOR"]
     return found
-
-
-def _download(file: IO[bytes], name: str) -> Response:
-    response = send_file(file, as_attachment=True, download_name=name)
-    response.headers["Cache-Control"] = "no-store"
-    return response
 
 
 @doctor.get("")
@@ -46,13 +39,13 @@ def checks() -> Response:
 @doctor.get("/bundle.zip")
 @visitor.waiting()
 def bundle() -> Response:
-    return _download(io.BytesIO(_doctor().bundle("picture" in request.args)), "bomb-companion-report.zip")
+    return visitor.download(io.BytesIO(_doctor().bundle("picture" in request.args)), "bomb-companion-report.zip")
 
 
 @doctor.get("/backup.zip")
 @visitor.waiting()
 def backup() -> Response:
-    return _download(_doctor().backup(), "bomb-companion-backup.zip")
+    return visitor.download(_doctor().backup(), "bomb-companion-backup.zip")
 
 
 @doctor.post("/upload")

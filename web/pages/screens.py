@@ -8,7 +8,7 @@ from functools import partial
 
 from flask import Blueprint, Response, abort, current_app, request
 
-from web.access import origin, visitor
+from web.access import addresses, origin, visitor
 from web.protocol import Table, View
 
 HEARTBEAT_S = 2  # lets a page notice a dead line
@@ -27,7 +27,11 @@ def _screen(page: str, template: str) -> Callable[[], str]:
 
     def draw() -> str:
         view = table.view(token, as_kiosk=page == "kiosk")
-        invite = {"address": f"{origin.own_addresses()[0]}:{port}", "wifi": wifi} if page == "kiosk" else {}
+        invite = (
+            {"addresses": addresses.for_phones(view["chosen_address"]), "port": port, "wifi": wifi}
+            if page == "kiosk"
+            else {}
+        )
         return render(template, language, page=page, at_table=token is None, **invite, **view)
 
     return draw
@@ -35,6 +39,8 @@ def _screen(page: str, template: str) -> Callable[[], str]:
 
 @screens.get("")
 def show(page: str) -> str:
+    if page == "kiosk" and "appliance" in request.args and origin.is_local():
+        return visitor.render("appliance.html")
     return _screen(page, "screen.html")()
 
 
@@ -66,7 +72,7 @@ def stream(page: str) -> Response:
     def viewer() -> tuple[int, Hashable]:
         version, seat = table.viewer(token)
         # Wi-Fi may come up while nothing happens at the table.
-        return version, (seat, page, language, page == "kiosk" and origin.own_addresses()[0])
+        return version, (seat, page, language, page == "kiosk" and tuple(addresses.own()))
 
     free: threading.Semaphore = current_app.config["FREE_STREAMS"]
     if not free.acquire(blocking=False):

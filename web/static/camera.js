@@ -18,6 +18,13 @@ async function refresh(element) {
   if (element.hasAttribute("data-picture")) showPicture(element);
 }
 
+// The table serves the phone's page only once a host has asked for it.
+document.addEventListener("opened", async ({ target }) => {
+  const place = target.querySelector("#invitation");
+  const response = place && (await fetch("/camera/phone"));
+  if (response) place.innerHTML = response.ok ? await response.text() : (await response.json()).html;
+});
+
 async function keepLooking() {
   const element = document.querySelector("[data-outlines]");
   if (element && !document.hidden) await refresh(element).catch(() => {}); // the table may be restarting

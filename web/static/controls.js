@@ -2,6 +2,7 @@
 
 import "./double_tap.js";
 import "./confirm.js";
+import "./keyboard.js";
 
 const root = document.documentElement;
 const REMEMBERED = ["muted", "mirrored", "speaks"]; // never "pinned": a code is shown afresh by choice
@@ -22,15 +23,18 @@ function toggle(name) {
   showSwitches();
 }
 
+export function openSheet(id, about) {
+  const sheet = document.getElementById(id);
+  if (!sheet?.matches(".sheet")) return;
+  sheet.about = about && JSON.parse(about); // it completes the move that is tapped there
+  sheet.showModal();
+  sheet.dispatchEvent(new Event("opened", { bubbles: true }));
+}
+
 document.addEventListener("click", ({ target }) => {
-  if (target.matches(".sheet") || target.closest("[data-close]")) target.closest("dialog").close();
+  if (target.matches(".sheet") || target.closest("[data-close]")) target.closest("dialog")?.close();
   const { open, about, toggle: name, language } = target.closest("button, label[data-open] input")?.closest("button, label").dataset ?? {};
-  const sheet = open && document.getElementById(open);
-  if (sheet) {
-    sheet.about = about && JSON.parse(about); // it completes the move that is tapped there
-    sheet.showModal();
-    sheet.dispatchEvent(new Event("opened", { bubbles: true }));
-  }
+  if (open) openSheet(open, about);
   if (name) toggle(name);
   if (language) {
     document.cookie = `language=${language}; path=/; max-age=31536000; samesite=lax`;

@@ -6,8 +6,9 @@ const SHOWN_MS = 5000;
 const refusal = document.getElementById("refusal");
 let timer;
 
-export function complain(html) {
+export function complain(html, isGoodNews = false) {
   refusal.innerHTML = html ?? refusal.dataset.unsent;
+  refusal.classList.toggle("note", isGoodNews);
   refusal.hidden = false;
   refusal.togglePopover?.(false); // and up again, above any sheet
   refusal.togglePopover?.(true);
@@ -31,3 +32,11 @@ export async function post(path, body = {}) {
   else complain((await response?.json().catch(() => null))?.html);
   return Boolean(response?.ok);
 }
+
+// A button with data-post sends its data-body there. It may say what was data-done, or go on to its data-then.
+document.addEventListener("click", async ({ target }) => {
+  const { post: path, body = "{}", done, then } = target.closest("[data-post]")?.dataset ?? {};
+  if (!path || !(await post(path, JSON.parse(body)))) return;
+  if (done) complain(done, true);
+  if (then) location.assign(then);
+});

@@ -2,16 +2,18 @@
 
 import "./camera.js";
 import "./taps.js";
-import { closeSheets, showSwitches } from "./controls.js";
+import { closeSheets, openSheet, showSwitches } from "./controls.js";
 import { morph } from "./morph.js";
 import { play, say } from "./sound.js";
 
 const SILENCE_MS = 5000; // more than two missed heartbeats
 const RETRY_MS = 700;
+const BUZZ_MS = 2500;
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
 const { page } = live.dataset;
 const shown = () => ({ ...live.firstElementChild.dataset });
+const otherTabs = new BroadcastChannel(page);
 let said, stream, deadline;
 
 // The phone may be in other hands by now, and a sheet may show the code too.
@@ -33,6 +35,13 @@ function raiseClaims(again = false) {
 live.addEventListener("opened", () => raiseClaims(true));
 live.addEventListener("close", () => raiseClaims(), true);
 
+// An iPhone cannot vibrate and may be muted, so the screen's rim lights up too.
+function buzz() {
+  navigator.vibrate?.([200, 100, 200]);
+  document.documentElement.classList.add("buzzing");
+  setTimeout(() => document.documentElement.classList.remove("buzzing"), BUZZ_MS);
+}
+
 function show(html, catchingUp) {
   const before = shown();
   const buzzed = live.querySelector("[data-buzz]");
@@ -41,7 +50,7 @@ function show(html, catchingUp) {
   if (match !== before.match || me !== before.me) hideSecrets();
   raiseClaims();
   showSwitches();
-  if (!buzzed && live.querySelector("[data-buzz]")) navigator.vibrate?.([200, 100, 200]);
+  if (!buzzed && live.querySelector("[data-buzz]")) buzz();
   if (!catchingUp && quiet === "false" && cue !== before.cue && JSON.parse(cue)) play(JSON.parse(cue));
   const speaks = page === "kiosk" || document.documentElement.classList.contains("speaks");
   const call = live.querySelector("[data-say]")?.dataset.say;
@@ -61,6 +70,7 @@ function connect() {
   stream?.close();
   deadline = Date.now() + SILENCE_MS;
   stream = new EventSource(`/${page}/stream`);
+  if (!document.hidden) otherTabs.postMessage("connected");
   stream.addEventListener("beat", heard);
   stream.onmessage = ({ data }) => {
     heard();
@@ -77,12 +87,27 @@ function connect() {
   };
 }
 
+// A browser has six connections to the table for all its tabs, and taps need one.
+function disconnect() {
+  stream?.close();
+  deadline = Infinity;
+}
+
+function hide() {
+  hideSecrets();
+  if (page === "phone") disconnect(); // a kiosk behind another window still has to be heard
+}
+
 // Plain http has no wake lock, so phones do sleep, and wake with a line that only looks open.
 setInterval(() => {
   if (Date.now() < deadline) return;
   offline.hidden = false;
   connect();
 }, 200);
-document.addEventListener("visibilitychange", () => (document.hidden ? hideSecrets() : connect()));
-window.addEventListener("online", connect);
-connect();
+document.addEventListener("visibilitychange", () => (document.hidden ? hide() : connect()));
+otherTabs.addEventListener("message", () => document.hidden && disconnect());
+window.addEventListener("online", () => document.hidden || connect());
+if (document.hidden) disconnect();
+else connect();
+if (location.hash) openSheet(location.hash.slice(1));
+history.replaceState(null, "", location.pathname);

@@ -6,8 +6,14 @@ export function wake() {
   audio ??= new AudioContext();
   return audio.resume(); // browsers allow it after the first touch
 }
-document.addEventListener("pointerdown", wake);
-document.addEventListener("keydown", wake);
+
+// An iPhone counts only a finished tap. Its switch mutes a page's sounds, unless they are what it was asked to play.
+function unlock() {
+  const { classList } = document.documentElement;
+  if (navigator.audioSession) navigator.audioSession.type = classList.contains("kiosk") || classList.contains("speaks") ? "playback" : "auto";
+  wake();
+}
+for (const gesture of ["click", "touchend", "keydown"]) window.addEventListener(gesture, unlock);
 
 function fading(start, seconds, loudness) {
   const gain = new GainNode(audio);

@@ -1,6 +1,7 @@
 """The checks. Each turns what can be seen of one part into a finding."""
 
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,15 +11,16 @@ from companion.core.records import View
 from companion.follow import camera_advice
 from companion.storage import folder
 from companion.storage.settings import Settings
+from companion.table.seats import Evening
 from companion.tools.data_check import check, check_own_files, databases
 from companion.tools.doctor.findings import FINDINGS
 from companion.tools.recovery import losses
 from errors import DamagedError, InputError
-from hardware import health
+from hardware import health, sound
 from hardware.devices import Devices
 from vision.camera import focus
 from vision.scene import Array, Scene
-from web.access.origin import own_addresses
+from web.access import addresses
 
 LEAST_FREE_MB = 100
 LEAST_PIXELS = 1280 * 720
@@ -31,6 +33,12 @@ class Sight:
     of_tiles: bool = False
 
 
+@dataclass(frozen=True)
+class Unseen:
+    source: str
+    trouble: str | None = None
+
+
 def _files(data: Path) -> View:
     """As they are now, which is what the next start will read."""
     try:
@@ -41,12 +49,14 @@ def _files(data: Path) -> View:
     return FINDINGS["files"]()
 
 
-def _camera(settings: Settings, sight: Sight | None) -> Iterator[View]:
-    if not sight:
-        stand_ins = {"none": "camera_off", "simulated": "camera_simulated"}
-        first = stand_ins.get(settings.camera, "no_camera")
-        yield from (FINDINGS[name]() for name in (first, "light_unseen", "focus_unseen", "size_unseen"))
-        return
+def _no_picture(unseen: Unseen) -> Iterator[View]:
+    stand_ins = {"none": "camera_off", "simulated": "camera_simulated"}
+    name = stand_ins.get(unseen.source, "camera_failed" if unseen.trouble else "no_camera")
+    yield FINDINGS[name](cause=unseen.trouble)
+    yield from (FINDINGS[name]() for name in ("light_unseen", "focus_unseen", "size_unseen"))
+
+
+def _camera(sight: Sight) -> Iterator[View]:
     width, height = sight.scene.size
     piece = camera_advice.piece_width(sight.scene)
     troubles = camera_advice.troubles(sight.scene, sight.of_tiles)
@@ -81,13 +91,17 @@ def _prop(settings: Settings, devices: Devices) -> View:
 
 
 def _sound(quiet: bool) -> View:
-    cards = health.sound_cards()
-    return FINDINGS["quiet" if quiet else "sound" if cards else "no_sound"](cards=", ".join(cards))
+    if quiet or sys.platform != "linux":
+        return FINDINGS["quiet" if quiet else "system_sound"]()
+    if not (speakers := sound.speakers()):
+        return FINDINGS["no_sound"]()
+    return FINDINGS["only_a_socket" if speakers[0].is_a_socket else "sound"](cards=speakers[0].name)
 
 
-def _network(port: int) -> View:
-    usable = [address for address in own_addresses() if not address.startswith(("127.", "169.254."))]
-    return FINDINGS["network"](address=f"http://{usable[0]}:{port}") if usable else FINDINGS["no_network"]()
+def _network(port: int, chosen: str | None) -> View:
+    if not addresses.reachable():
+        return FINDINGS["no_network"]()
+    return FINDINGS["network"](address=f"http://{addresses.for_phones(chosen)[0]}:{port}")
 
 
 def _disk(data: Path) -> View:
@@ -116,13 +130,15 @@ def _power() -> View:
     return FINDINGS["power" if state == "good" else state]()
 
 
-def examine(data: Path, settings: Settings, devices: Devices, sight: Sight | None, quiet: bool = False) -> list[View]:
+def examine(
+    data: Path, settings: Settings, devices: Devices, sight: Sight | Unseen, evening: Evening | None = None
+) -> list[View]:
     return [
-        *_camera(settings, sight),
+        *(_camera(sight) if isinstance(sight, Sight) else _no_picture(sight)),
         _pins(settings, devices),
         _prop(settings, devices),
-        _sound(quiet),
-        _network(settings.port),
+        _sound(bool(evening and evening.quiet)),
+        _network(settings.port, evening.address if evening else None),
         _disk(data),
         _databases(data),
         _power(),

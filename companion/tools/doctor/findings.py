@@ -30,6 +30,7 @@ def in_words(finding: View) -> View:
 
 _NO_PICTURE = "Not checked, since there is no picture.", "Get the camera working first."
 _BLIND = "Not checked, since the camera cannot see.", "Get the camera working first."
+_GET_A_CAMERA = "Plug in a webcam, or check the ribbon cable. “Set up the camera” has a phone, or none, instead."
 _RESTORE = "Restore a backup, or start the table to go on without what is lost. It keeps the damaged files."
 _LAY_CARDS = "Not checked, since no cards are in view.", "Lay a few cards under the camera, and check again."
 
@@ -37,13 +38,14 @@ FINDINGS = {
     "files": Finding("settings", "Every file reads well."),
     "bad_file": Finding("settings", "%(cause)s", "Mend that, or move the file out of the data folder."),
     "camera": Finding("camera", "It gives %(width)d by %(height)d pixels."),
-    "camera_off": Finding("camera", "Switched off in the settings."),
+    "camera_off": Finding("camera", "Switched off."),
     "camera_simulated": Finding("camera", "There is none. The simulated table stands in for it."),
     "no_camera": Finding(
         "camera",
         "There is no picture.",
-        "Plug in a webcam, or check the ribbon cable. To play without one, set camera to none or simulated.",
+        _GET_A_CAMERA,
     ),
+    "camera_failed": Finding("camera", "There is no picture: %(cause)s.", _GET_A_CAMERA),
     "coarse_camera": Finding(
         "camera", "It gives only %(width)d by %(height)d pixels.", "Use a camera with 1280 by 720 or more."
     ),
@@ -96,9 +98,19 @@ FINDINGS = {
         "prop", "Its port may not be opened.", "Add the table's user to the dialout group, and start again."
     ),
     "sound": Finding("sound", "It can play through %(cards)s."),
+    "system_sound": Finding("sound", "The browser plays through the computer's own choice of speaker."),
+    "only_a_socket": Finding(
+        "sound",
+        "It can play only through the headphone socket, and cannot tell whether that is in use.",
+        "Try “Play a sound”. If it is silent, plug a speaker in there or into USB.",
+        optional=True,
+    ),
     "quiet": Finding("sound", "Quiet mode is on.", "Switch it off in the menu.", optional=True),
     "no_sound": Finding(
-        "sound", "There is no sound card.", "Plug in a USB speaker, or a screen with speakers.", optional=True
+        "sound",
+        "There is no speaker, and no screen that takes sound.",
+        "Plug in a USB speaker, or a screen with speakers.",
+        optional=True,
     ),
     "network": Finding("network", "Phones reach the table at %(address)s."),
     "no_network": Finding(

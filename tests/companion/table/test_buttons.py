@@ -4,17 +4,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.app.service import Service
 from companion.core.camera import Question
 from companion.games.defuse.rules.moves import Wait
-from companion.storage.taught import Taught
 from hardware.panel import Panel
 from tests.support.party import ANNA, BEN, KIOSK, Party
+from tests.support.site import service_of
 from vision.scene import Scene
 
 
 def served(party):
-    return Service(party.table, None, False, Taught())
+    return service_of(party)
 
 
 def test_the_button_lights_the_fuse_and_then_waits_once_a_press():

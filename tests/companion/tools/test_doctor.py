@@ -11,24 +11,26 @@ import pytest
 from click.testing import CliRunner
 
 from companion.app.assembly import running
-from companion.cli.doctor import doctor
+from companion.cli.doctor import FEWEST_LOOKS, doctor
 from companion.storage.journal import Journal
 from companion.storage.settings import Settings
-from companion.tools.doctor import checks
-from companion.tools.doctor.checks import Sight, examine
+from companion.tools.doctor.checks import Sight, Unseen, examine
 from companion.tools.doctor.findings import in_words
-from hardware import health, pins
+from hardware import health, pins, sound
 from hardware.devices import Devices
+from tests.hardware.test_sound import JACK, MONITOR, TELEVISION, WEBCAM, alsa
 from vision.bench.cards import full_table
 from vision.pixels import scaled
 from vision.render.film import Look, frames
 from vision.scene import Scene
 from vision.track.tracker import Tracker
+from web.access import addresses
 
+NO_CAMERA = Unseen("auto")
 NO_PROP = {"prop": {"port": "none"}}
 
 
-def lines(data, sight=None, **settings):
+def lines(data, sight=NO_CAMERA, **settings):
     settings = Settings(**NO_PROP | settings)
     found = examine(data, settings, Devices(settings.pins, settings.prop), sight)
     return {line["check"]: line for line in map(in_words, found)}
@@ -60,7 +62,7 @@ def glaring(frame):
 )
 def test_each_fault_of_the_picture_names_its_remedy(tmp_path, table, spoil, remedies):
     frame, tracker = np.ascontiguousarray(spoil(table)), Tracker()
-    scene = [tracker.look(frame, t / 10) for t in range(3)][-1]
+    scene = [tracker.look(frame, t / 10) for t in range(FEWEST_LOOKS)][-1]
     found = lines(tmp_path, Sight(frame, scene))
     failed = {name for name in ("camera", "light", "focus", "card_size") if found[name]["state"] == "failed"}
     assert failed == set(remedies)
@@ -111,16 +113,15 @@ def test_a_pis_voltage_comes_from_its_firmware_or_else_its_sensor(tmp_path, monk
 
 
 def test_sound_network_disk_prop_database_and_files_can_each_fail(tmp_path, monkeypatch):
-    (cards := tmp_path / "cards").write_text(" 0 [vc4hdmi0       ]: vc4-hdmi - vc4-hdmi-0\n    vc4-hdmi-0\n")
-    monkeypatch.setattr(health, "SOUND_CARDS", cards)
-    monkeypatch.setattr(checks, "own_addresses", lambda: ["192.0.2.5", "127.0.0.1"])
+    monkeypatch.setattr(sound, "ALSA", alsa(tmp_path / "good", JACK, TELEVISION))
+    monkeypatch.setattr(addresses, "own", lambda: ["192.0.2.5", "127.0.0.1"])
     Journal(tmp_path / "journal.sqlite").close()
     names, good = ("sound", "network", "disk", "prop", "database", "settings"), lines(tmp_path)
     assert [name for name in names if not good[name]["ok"]] == []
     assert ("vc4-hdmi-0." in good["sound"]["found"], "192.0.2.5:8000" in good["network"]["found"]) == (True, True)
 
-    cards.write_text("--- no soundcards ---\n")
-    monkeypatch.setattr(checks, "own_addresses", lambda: ["169.254.3.4", "127.0.0.1"])
+    monkeypatch.setattr(sound, "ALSA", alsa(tmp_path / "bad", MONITOR, WEBCAM))
+    monkeypatch.setattr(addresses, "own", lambda: ["169.254.3.4", "127.0.0.1"])
     monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(5_000_000))
     with (tmp_path / "journal.sqlite").open("r+b") as journal:
         journal.seek(3 * 4096)

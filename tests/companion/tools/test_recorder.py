@@ -6,11 +6,11 @@ import pytest
 
 from companion.tools import recorder
 from companion.tools.recorder import INDEX, Recorder
+from companion.tools.replay import replay
 from errors import InputError
 from tests.recordings.stage import Stage
 from tests.support.party import BEN
 from tests.support.places import ROOT
-from tests.support.replay import replay
 from tests.support.server import Server
 from vision.render.film import Film, Look, save
 
@@ -42,7 +42,7 @@ def test_record_saves_frames_and_moves_and_serve_saves_no_picture(tmp_path):
             assert ("being recorded" in page) == (command[0] == "record")
     assert {path.parent.name for path in tmp_path.rglob("*.jpg")} == {"night"}
     header, *rest = lines(tmp_path / "night")
-    assert header == {"version": 1, "rendered": False}
+    assert header == {"version": 2, "rendered": False}
     assert {key for line in rest for key in line} >= {"frame", "game", "t"}
 
 
@@ -68,7 +68,7 @@ def test_a_recording_with_crlf_and_half_a_last_line_replays(tmp_path):
     assert [game.agrees for game in replay(tmp_path)] == [True]
 
 
-@pytest.mark.parametrize(("text", "cause"), [('{"version": 2}\n', "newer"), ("junk\n", "is not a recording")])
+@pytest.mark.parametrize(("text", "cause"), [('{"version": 3}\n', "newer"), ("junk\n", "is not a recording")])
 def test_what_cannot_be_replayed_is_named(tmp_path, text, cause):
     (tmp_path / INDEX).write_text(text)
     with pytest.raises(InputError, match=cause):

@@ -72,6 +72,19 @@ class Lens:
         return MIDDLE + self.turn / abs(self.turn) * self.zoom(at) * raised
 
 
+class SideLens(Lens):
+    """Dice as a camera that is tipped by so many degrees sees them, before its picture is `slanted`."""
+
+    def __init__(self, seed, degrees, focal, zoom):
+        super().__init__(seed)
+        distance = focal * SIZE[0] / zoom / abs(self.turn)
+        self.height = distance * math.cos(math.radians(degrees))
+        self.plumb = 1j * distance * math.sin(math.radians(degrees)) / self.turn * abs(self.turn)
+
+    def zoom(self, at, storeys=0):
+        return abs(self.turn) * self.height / (self.height - 16 * storeys)
+
+
 class Camera:
     """`makes` gives each colour's make of dice, and `picture` a card's face by its name."""
 
@@ -112,9 +125,9 @@ class Camera:
         colour, value = face.split()
         size = 16 * self.lens.zoom(foot, storey)
         lean = (self.lens(foot, storey - 1) - self.lens(foot, storey)) / size
-        thrown = Thrown(int(value), 60 + 60j, size, degrees + self._degrees(1), self.makes[colour], lean)
+        thrown = Thrown(int(value), 90 + 90j, size, degrees + self._degrees(1), self.makes[colour], lean)
         seed = [self.seed, round(abs(degrees) * 100)]
-        return Sprite.of(120, lambda ground: draw_dice(np.random.default_rng(seed), ground, [thrown], self.lamp))
+        return Sprite.of(180, lambda ground: draw_dice(np.random.default_rng(seed), ground, [thrown], self.lamp))
 
     def _arm(self, number, degrees):
         where = placing(hand.GRIP, (550, 550), degrees, 0.8)

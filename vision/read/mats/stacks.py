@@ -19,5 +19,7 @@ def side_of(picture: Pyramid, die: Die, shift: complex) -> Side:
 
 def heights(side: Side, lean: float) -> list[float]:
     """How well each height fits, from one storey up and against the best, if one die shows so much of its side."""
+    if lean > nets.LEANS[-1]:  # the net has seen none so steep, and then the top's place tells its height well
+        return [1] * nets.STOREYS
     chances = side.shapes @ nets.near_lean(UPPER_LEAN * lean, LEAN_DOUBT)
     return [float(chance / chances.max()) for chance in chances]

@@ -8,7 +8,7 @@ import numpy as np
 from vision.pixels import Pyramid
 from vision.read.mats.mat import EDGE, LENGTH, Pose
 from vision.read.mats.parallax import Parallax
-from vision.scene import Piece
+from vision.scene import Piece, Plumb
 
 IN_PLACE = 0.25  # how well it must fit, however much is covered
 SAME_FIT = 0.01  # so close a fit as before needs no search
@@ -17,12 +17,12 @@ BODY = 0.85  # from a die's axis to as far as it may reach, in edges
 
 
 class Laid:
-    def __init__(self, pose: Pose, picture: Pyramid) -> None:
+    def __init__(self, pose: Pose, picture: Pyramid, plumb: Plumb | None) -> None:
         height, width = picture.image.shape[:2]
         self.pose = pose
         self._piece = pose.piece
         self.compared_at = self.searched_at = -np.inf
-        self.parallax = parallax = Parallax((width, height), pose.edge)
+        self.parallax = parallax = Parallax((width, height), pose.edge, plumb)
         self.unlike = self._marked = np.ones(pose.mat.size[::-1], bool)
         self.fit = self._own_fit = 0.0  # the second, when it last lay open
         self.is_open = False

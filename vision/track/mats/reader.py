@@ -113,7 +113,7 @@ class Mats(Reader[Piece]):
         near = self._near(pose.piece.at, 0.5)
         for other in near:
             self._compare(view, other)
-        laid = Laid(pose.aligned(view.picture), view.picture)
+        laid = Laid(pose.aligned(view.picture), view.picture, view.plumb)
         laid.compare(view.picture, view.t)
         below = [other for other in near if not other.shows] + self._near(pose.piece.at, 0.2)
         old = self._mats.get(name)

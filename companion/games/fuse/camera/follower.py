@@ -27,8 +27,10 @@ class FuseFollower(Follower[State]):
 
     def look(self, scene: Scene, state: State) -> None:
         self._traffic.look(scene, state)
-        if (cards := list(self._traffic.here.values())) and (not self._sightings or scene.size != self._scene.size):
-            self._sightings = Sightings(scene.size, cards[0].length * EDGE / LENGTH)
+        is_reframed = (scene.size, scene.plumb) != (self._scene.size, self._scene.plumb)
+        self._sightings = None if is_reframed else self._sightings
+        if (cards := list(self._traffic.here.values())) and not self._sightings:
+            self._sightings = Sightings(scene, cards[0].length * EDGE / LENGTH)
         self._scene = scene
         self._loose.look([die for die in scene.dice if self._is_loose(die, state)], scene, state)
         self._throws.look(state)

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 from companion.core.camera import Finding, Notice, Proposal
 from companion.games.fuse.camera import faces, prints
 from companion.games.fuse.camera.loads import Evidence, Reading, foot
 from companion.games.fuse.rules import moves as m
+from companion.games.fuse.rules.bomb import Bomb
 from companion.games.fuse.rules.dice import UNSEEN, colour_of
 from companion.games.fuse.rules.state import State
 from vision.read.mats.parallax import Parallax, off_line
-from vision.scene import Die, Piece, Scene
+from vision.scene import SURE, Die, Piece, Scene
 
 FALLEN_S = 8  # after this, dice that still lie on a card were likelier never toppled
 FALL = 5  # edges from its stack, within which a fallen die comes to rest
@@ -36,8 +38,8 @@ def _same(dice: Sequence[Die], others: Sequence[Die]) -> bool:
 
 
 class Sightings:
-    def __init__(self, size: tuple[int, int], edge: float) -> None:
-        self._parallax = Parallax(size, edge)
+    def __init__(self, scene: Scene, edge: float) -> None:
+        self._parallax = Parallax(scene.size, edge, scene.plumb)
         self._edge = edge
         self._watches: dict[int, Watch] = {}
 
@@ -102,11 +104,19 @@ class Sightings:
             elif piece:
                 watch.glimpsed |= {die.id: die for die in scene.dice if self.is_on(die, card, piece, state)}
 
+    def _learn_the_lean(self, bomb: Bomb, piece: Piece, dice: Sequence[Die]) -> None:
+        """From a die that can stand on one space only."""
+        feet = list(compress(piece.marks, piece.taken or ()))
+        if bomb.shape == "row" and len(feet) == len(dice) == 1 and dice[0].confidence >= SURE:
+            self._parallax.learn(feet[0], dice[0].at, 1)
+
     def _judge(self, scene: Scene, state: State, card: int, piece: Piece, in_hand: Sequence[str]) -> Iterator[Finding]:
         watch = self._watches[card]
         load = state.loads[card]
         dice = [die for die in scene.dice if self.is_on(die, card, piece, state)]
         if not (watch.told and watch.told[0] == piece.taken and _same(dice, watch.told[1])):
+            if self._parallax.is_a_guess:
+                self._learn_the_lean(state.bomb(card), piece, dice)
             glimpsed = [die for die in watch.glimpsed.values() if die.landed >= watch.opened]
             evidence = Evidence(state, card, piece, dice, watch.lay, in_hand, self._parallax, load, glimpsed)
             reading = evidence.reading()

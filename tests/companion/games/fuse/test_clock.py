@@ -2,9 +2,8 @@
 
 import pytest
 
-from companion.app.service import Service
-from companion.storage.taught import Taught
 from tests.support.party import ANNA, KIOSK, Party
+from tests.support.site import service_of
 from vision.scene import Scene
 
 
@@ -70,7 +69,8 @@ def test_an_undo_neither_stops_it_nor_gives_time_back():
 @pytest.fixture
 def served():
     party = begun(Party(), "no_cards")
-    service = Service(party.table, None, camera_expected=True, taught=Taught())
+    service = service_of(party)
+    service._camera_expected = True
     service.see(Scene(party.now, (9, 9), ()))
     return party, service
 
