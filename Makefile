@@ -9,6 +9,7 @@ FONTS := fonts-cabin fonts-crosextra-caladea fonts-crosextra-carlito fonts-dejav
 UNSEEN_FONTS := fonts-cantarell fonts-comfortaa fonts-dseg fonts-inter
 ON_A_PI := $(shell grep -qs "Raspberry Pi" /proc/device-tree/model && echo yes)
 SCRATCH_SYSTEMS := mmdebstrap debian-archive-keyring qemu-user-static qemu-system-x86 openssh-client e2fsprogs
+OTHER_SYSTEMS := wine wine64 binutils-mingw-w64-x86-64 firefox-esr webkit2gtk-driver xvfb
 # The rules, the table and the pages that need no browser.
 QUICK := tests/companion/games/*/test_rul*.py tests/companion/games/test_conformance.py tests/companion/table \
 	tests/web/test_hosts.py tests/web/test_pages.py tests/test_docs.py
@@ -59,7 +60,7 @@ browser: tests/web/node_modules
 accept: export COMPANION = $(abspath $(BIN))/companion
 # PART names one file of tests/accept, such as PART=bench.
 accept: .venv/has-test emulator browser
-	$(APT) $(DECKS) $(UNSEEN_FONTS) $(SCRATCH_SYSTEMS)
+	$(APT) $(DECKS) $(UNSEEN_FONTS) $(SCRATCH_SYSTEMS) $(OTHER_SYSTEMS)
 	SHARED=$(SHARED) $(BIN)/pytest -m accept -v -rPx $(if $(PART),tests/accept/test_$(PART).py) $(ARGS)
 
 film: .venv/has-test

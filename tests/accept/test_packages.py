@@ -1,6 +1,7 @@
 """What is committed, installed away from the checkout: as a wheel, from a git URL, and on arm64."""
 
 import json
+import re
 import sys
 
 import cv2
@@ -61,6 +62,30 @@ def test_it_plays_reads_and_builds_its_firmware_without_the_checkout(tmp_path, m
     check_that_it_sees(tmp_path, "venv/bin/companion")
     output("venv/bin/python", "-Ic", "import pathlib, hardware.prop.firmware as f; f.build(pathlib.Path.cwd())")
     assert (tmp_path / "prop.bin").stat().st_size > 1000
+
+
+def test_the_readmes_one_command_installs_and_runs_it(tmp_path, monkeypatch):
+    command = re.search(r"(?m)^(uvx .*) serve --open", (CHECKOUT / "README.md").read_text())[1].split()
+    monkeypatch.chdir(clone(tmp_path / "checkout"))
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setenv("UV_CACHE_DIR", str(tmp_path / "cache"))
+    output(*PIP, "install", "--target", tmp_path / "uv", "uv")
+    with Server(tmp_path / "data", program=[tmp_path / "uv/bin" / command[0], *command[1:]]) as server:
+        assert "Use a phone as the camera" in server.request("/kiosk")[1]
+        server.process.terminate()  # which it passes on
+
+
+@pytest.mark.parametrize("platform", ["aarch64-apple-darwin", "x86_64-apple-darwin", "x86_64-pc-windows-msvc"])
+def test_laptops_have_a_wheel_of_every_dependency(tmp_path, monkeypatch, platform):
+    monkeypatch.setenv("MACOSX_DEPLOYMENT_TARGET", "14.0")
+    output(*PIP, "install", "--target", tmp_path, "uv")
+    wanted = (
+        f"--python-platform={platform}",
+        "--python-version=3.12",
+        "--only-binary=:all:",
+        f"--python={sys.executable}",
+    )
+    assert "onnxruntime==" in output(tmp_path / "bin/uv", "pip", "compile", *wanted, CHECKOUT / "pyproject.toml")
 
 
 @pytest.mark.parametrize(("suite", "python"), [("bookworm", "3.11"), ("trixie", "3.13")])

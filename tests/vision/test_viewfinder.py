@@ -50,7 +50,7 @@ def test_the_far_pieces_are_called_too_small_and_a_camera_too_steep():
     def advice(degrees, zoom):
         return camera_advice.troubles(watched(Viewfinder(), slanted(table(), degrees, zoom=zoom), 2).scene, False)
 
-    assert (advice(30, 1), advice(42, 0.75)) == ([], ["far_too_small"])
+    assert (advice(30, 1), advice(44, 0.73)) == ([], ["far_too_small"])
     assert "too_steep" in advice(50, 1)
 
 

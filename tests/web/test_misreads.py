@@ -72,7 +72,7 @@ class Evening:
 
 @pytest.mark.parametrize("is_tapped_first", [True, False])
 def test_a_misreading_is_saved_with_its_tracks_and_its_answer_and_passes_once_it_is_mended(tmp_path, is_tapped_first):
-    evening = Evening(tmp_path, {"4H": (("9D", 1.0),)})
+    evening = Evening(tmp_path, {"4H": (("9D", 1.0),), "9D": (("4H", 1.0),)})
     assert not list(tmp_path.rglob("*.jpg"))
     for deed in [evening.tap, lambda: evening.correct("H")][:: 1 if is_tapped_first else -1]:
         deed()
