@@ -15,7 +15,7 @@ data_option = click.option(
     "--data",
     type=FILE,
     envvar="COMPANION_DATA",
-    default=platformdirs.user_data_path("bomb-companion"),
+    default=platformdirs.user_data_path("bomb-companion", appauthor=False),
     help="Games and settings.",
 )
 own_data_option = click.option("--data", type=FILE, help="A table's data folder, for its files and taught pieces.")
