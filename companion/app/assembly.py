@@ -147,14 +147,16 @@ def standing_in(port: int, error: Exception, mended: threading.Event) -> Iterato
     """Says why the table cannot start, and offers ways on from a damaged file. Taking one sets `mended`."""
     damaged = error.path if isinstance(error, DamagedError) else None
     good, report = (damaged and recovery.newest_good_backup(damaged)) or (None, None)
+    mending = threading.Lock()  # a second tap must not put the mended file aside
 
     def mend(from_the_backup: bool) -> None:
-        try:
-            if damaged and not mended.is_set():
-                recovery.replace(damaged, good if from_the_backup else None)
-        except (InputError, OSError):
-            raise RefusalError("cannot_store") from None
-        mended.set()
+        with mending:
+            try:
+                if damaged and not mended.is_set():
+                    recovery.replace(damaged, good if from_the_backup else None)
+            except (InputError, OSError):
+                raise RefusalError("cannot_store") from None
+            mended.set()
 
     trouble = Trouble(str(error), damaged.name if damaged else None, asdict(report) if report else None)
     with _listen(port) as listener, serving(stand_in(trouble, mend), listener):

@@ -13,14 +13,6 @@ from vision.read.photos import Reading
 from vision.read.piles import one_of_each_pile
 from vision.scene import SURE, Array, Die, Piece, Scene
 
-KINDS = {
-    "dice": "Dice",
-    "tiles": "Tiles",
-    "explosiv": "Explosiv, printed",
-    "explosiv_box": "Explosiv's box",
-    "fuse": "FUSE, printed",
-    "fuse_box": "FUSE's box",
-}
 WORK = {
     "decode_ms": "Decoding a 1080p JPEG",
     "idle_ms": "A frame where nothing moved",
@@ -30,8 +22,6 @@ WORK = {
     "rough_ms": "The mean frame in a rough room",
     "rough_p99_ms": "Its slowest frame in a hundred",
     "first_ms": "The slowest of its first frames",
-    **{f"{kind}_move_ms": f"{name}: one move" for kind, name in KINDS.items()},
-    **{f"{kind}_slowest_ms": f"{name}: the slowest frame" for kind, name in KINDS.items()},
     "fuse_mean_ms": "FUSE for five: the mean frame",
     "baseline_ms": "A net of YOLOv8n's size",
 }
@@ -122,8 +112,16 @@ def replay_in_words(line: View) -> str:
     return f"{line['game']}: played {_in_words(played) or 'nothing'}; the camera saw {_in_words(refereed) or 'nothing'}"
 
 
+def _work(key: str) -> str:
+    if key in WORK:
+        return WORK[key]
+    kind, frame, _ = key.rsplit("_", 2)
+    return f"{kind.replace('_', ' ').capitalize()}: {'one move' if frame == 'move' else 'the slowest frame'}"
+
+
 def times_in_words(times: dict[str, float]) -> str:
-    return "\n".join(f"{WORK[key]:38}{ms:7.1f} ms {ms / times['decode_ms']:6.2f} x decode" for key, ms in times.items())
+    decode = times["decode_ms"]
+    return "\n".join(f"{_work(key):38}{ms:7.1f} ms {ms / decode:6.2f} x decode" for key, ms in times.items())
 
 
 def save(image: Array, folder: Path, source: Path) -> Path:

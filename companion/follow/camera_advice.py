@@ -35,11 +35,12 @@ def troubles(scene: Scene, of_tiles: bool) -> list[str]:
     width = piece_width(scene)
     corners = (corner for piece in _in_view(scene) for corner in piece.corners)
     narrowest = NARROWEST_TILE if of_tiles else NARROWEST_CARD
+    is_far_too_small = _far_width(scene) < SLANTED * narrowest
     present = {
         "no_cards": not (width or scene.dice or scene.hidden_dice or of_tiles or scene.troubles),
-        "too_far": width and width < narrowest,
+        "too_far": width and width < narrowest and not is_far_too_small,
         "too_steep": bool(scene.plumb and abs(scene.plumb.slope) > STEEPEST),
-        "far_too_small": width >= narrowest and _far_width(scene) < SLANTED * narrowest,
+        "far_too_small": is_far_too_small,
         "too_near": width * 12 > max(scene.size),  # level 4's row and the fuse take twelve widths
         "too_dark": scene.light < DARK and "darkness" not in scene.troubles,
         "glare": scene.glare > GLARE and "glare" not in scene.troubles,

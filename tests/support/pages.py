@@ -4,7 +4,14 @@ from companion.games.registry import pages_of_games
 from web.rendering.renderer import renderer_for
 
 # What the service and the pages add to a table's view.
-EXTRAS = {"simulated": False, "recording": False, "address": "pi.test", "at_table": True, "wifi": None}
+EXTRAS = {
+    "simulated": False,
+    "recording": False,
+    "addresses": ["pi.test"],
+    "port": 8000,
+    "at_table": True,
+    "wifi": None,
+}
 
 
 def render(template, language, **context):

@@ -118,6 +118,7 @@ def test_the_tracker_follows_a_change_of_light_and_of_resolution():
 
 def test_a_fading_lamp_moves_nothing():
     tracker, image = Tracker(), table(ROW)
-    scenes = [tracker.look(cv2.convertScaleAbs(image, alpha=1 - step / 20), step / 10) for step in range(14)]
-    held = [(names(scene.pieces), scene.covered) for scene in scenes[1:]]  # one frame alone proves nothing
+    lights = [1] * 6 + [1 - step / 20 for step in range(1, 14)]  # the first reading takes some frames
+    scenes = [tracker.look(cv2.convertScaleAbs(image, alpha=light), step / 10) for step, light in enumerate(lights)]
+    held = [(names(scene.pieces), scene.covered) for scene in scenes[6:]]
     assert held == [(["10S", "QD", "back"], frozenset())] * 13

@@ -88,7 +88,8 @@ class Keypoints:
         """The image shows cards in the size of the stored ones."""
         while self._learnt < len(self._pictures):
             yield 3 * PIXEL_WORK * self._pictures[0][..., 0].size
-            self._learn_the_next()
+            if self._learnt < len(self._pictures):  # another search may have gone on meanwhile
+                self._learn_the_next()
         places, spans, looks = yield from _in_parts(image)
         if not (len(looks) and len(self._looks)):
             return None

@@ -42,7 +42,8 @@ def largest_zoom(image: Array) -> float:
 
 def is_in_scale(die: Die, cards: list[Piece]) -> bool:
     """Beside cards that are sure. A small card's pips can pass for a die as wide as itself, and so can a pattern."""
-    if any(abs(die.at - card.at) <= card.length / 2 and abs(die.edge) >= card.width / 2 for card in cards):
+    widest = 0.5 if die.confidence >= SURE else 0.4
+    if any(abs(die.at - card.at) <= card.length / 2 and abs(die.edge) >= widest * card.width for card in cards):
         return False
     if die.confidence >= SURE or not cards:
         return True

@@ -94,6 +94,8 @@ class Track:
 
     def read(self, seen: Thing | None, view: View) -> None:
         """Poor light gives doubt rather than error, so only a sure reading counts against a settled track."""
+        if self.may_be_swapped and seen and self.is_contradicted_by(seen):
+            self._readings = [self.piece] * 2  # however often it was read, that was before it was covered
         self.may_be_swapped = False
         t = view.t
         if view.is_focusing and is_sharper_than(self._blur, view.blur) and self._hits >= 2:

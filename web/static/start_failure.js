@@ -1,10 +1,9 @@
 // Waits for the table to start. A plain reload could land between two tries, and leave the browser on its error page.
 
 import { morph } from "./morph.js";
-import { post } from "./post.js";
+import "./post.js";
 
 const page = document.getElementById("trouble");
-page.addEventListener("click", ({ target }) => target.dataset.post && post(target.dataset.post));
 
 async function look() {
   const response = await fetch("/healthz");

@@ -340,7 +340,8 @@ def test_only_pieces_that_the_mission_knows_are_named_on_the_cameras_page(bench)
     view = camera_view(bench.party.table)
     assert sorted(filter(None, (piece["card"] for piece in view["pieces"]))) == [f"token {n}" for n in (2, 4, 6, 8)]
     assert not view["live"]
-    assert render("outlines.html", "en", seen=view, simulated=False).count("data-card=") == 4
+    aim = {"is_cropped": False, "degrees": 0, "has_flipped": False, "looks_mirrored": False, "trouble": None}
+    assert render("outlines.html", "en", seen=view, simulated=False, **aim).count("data-card=") == 4
 
 
 def test_the_last_pair_wins_even_if_reds_still_stand(bench):

@@ -111,5 +111,6 @@ def test_a_printed_numeral_that_was_taken_for_a_die_is_dropped_once_its_card_is_
     tracker = Tracker(sought=lambda: late)
     *_, before = (tracker.look(frame, look / 10) for look in range(8))
     late.find = deck.find
-    *_, after = (tracker.look(frame, 1 + look) for look in range(25))  # until the sweep has been all over
+    *_, after = (tracker.look(frame, 1 + look) for look in range(40))  # nothing stirs, so the sweep must find them
     assert len(before.dice) > len(after.dice) == 0
+    assert len(after.pieces) == 9
