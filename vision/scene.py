@@ -179,6 +179,15 @@ class Scene:
     troubles: tuple[Trouble, ...] = ()  # what has kept the camera from seeing for some seconds
     plumb: Plumb | None = None  # None is a usual camera that points straight down
 
+    @property
+    def middle(self) -> complex:
+        """Where the camera is aimed. A tilted one sees much further beyond that place than before it."""
+        centre = complex(*self.size) / 2
+        if not (self.plumb and self.plumb.slope):
+            return centre
+        aim = self.plumb.at + self.plumb.height * self.plumb.slope
+        return aim if abs(aim - centre) < min(self.size) / 3 else centre  # or the host has cropped another part
+
     def frames(self, at: complex) -> bool:
         """Whether a place is in the picture."""
         at = self.motion(at)

@@ -26,7 +26,7 @@ from vision.training import makes
 pytestmark = pytest.mark.accept
 
 SLOWNESS = 8
-FIRST_SEED = int(os.environ.get("FUSE_SEED", 10000))  # tuning has used those below
+FIRST_SEED = int(os.environ.get("FUSE_SEED", 11000))  # tuning has used those below
 # Players, dice, and the seconds that they would need: two teams run out of time.
 FILMS = [
     (1, "pips", 570),

@@ -62,6 +62,17 @@ def test_rhombs_are_no_cards_seen_from_the_side(colour):
     assert slant.measured(image, OVERHEAD) is None
 
 
+def test_red_backs_on_a_pale_table_are_no_diamonds_and_the_middle_is_where_the_camera_is_aimed():
+    image = np.full((1080, 1920, 3), 175, np.uint8)
+    for x in 500, 800, 1100, 1400:
+        cv2.rectangle(image, (x - 60, 215), (x + 60, 385), (215, 215, 215), -1)
+        cv2.rectangle(image, (x - 53, 222), (x + 53, 378), (40, 40, 150), -1)
+    cv2.circle(image, (960, 540), 20, (0, 0, 0), -1)
+    shot = watched(Viewfinder(), slanted(image, 40, zoom=1), 0.1)
+    assert 35 < shot.framing.tilt.degrees < 45
+    assert shot.picture[round(shot.scene.middle.imag), round(shot.scene.middle.real)].max() < 30
+
+
 def test_a_camera_that_is_set_upright_again_is_followed_and_a_bare_table_changes_nothing():
     viewfinder = Viewfinder()
     tilt = watched(viewfinder, slanted(table(), 30), 0.1).framing.tilt

@@ -41,17 +41,18 @@ def _corners(contour: Array) -> Array | None:
 
 
 def _is_a_diamond(image: Array, corners: Array) -> bool:
-    """The suit's sign is a red rhomb, with paper all round it."""
+    """The suit's sign is a red rhomb, with paper all round it. A red back has only a border."""
     sides = np.roll(corners, 1) - corners
     if abs(sides).max() > 1.2 * abs(sides).min() or abs((sides[0] / sides[1]).real) < 0.15:
         return False
     middle = corners.mean()
-    places = middle + np.outer((0.5, 1.45), (corners + np.roll(corners, 1)) / 2 - middle)
+    places = middle + np.outer((0.5, 1.05, 1.1, 1.45), (corners + np.roll(corners, 1)) / 2 - middle)
     rows, columns = (
         at.astype(int).clip(0, size - 1) for at, size in zip((places.imag, places.real), image.shape, strict=False)
     )
-    _, (ink, paper), (red, _) = np.moveaxis(image[rows, columns], 2, 0)
-    return bool((red > 1.3 * ink).all() and np.count_nonzero(paper > 0.75 * image[::8, ::8, 1].max()) >= 3)
+    _, (ink, *border, paper), (red, *_) = np.moveaxis(image[rows, columns], 2, 0)
+    is_paper = (paper > 0.75 * image[::8, ::8, 1].max()) & (paper > 0.93 * np.max(border, 0))
+    return bool((red > 1.3 * ink).all() and np.count_nonzero(is_paper) >= 3)
 
 
 def outlines(image: Array) -> Array:

@@ -40,10 +40,14 @@ def cut(state: State, rows: Rows, tiles: list[Sighting], t: float) -> Iterator[F
     ways = _ways(state, rows, tiles)
     likely = [way for misfit, way in ways if misfit < ways[0][0] + CLEARLY]
     legal = [way for way in likely if way and not rulebook.refusal(state, way)]
-    whole = [move for move in legal if not isinstance(move, m.SoloCut) or len(move.spots) == state.uncut(value)]
+    waited = t - landed > DOUBT_S
+    # Three at one stand can only be four, of which a hand covers one.
+    is_all = len(tiles) >= state.uncut(value) or (
+        waited and sum(state.active in rows.likely_owners(seen.lying()) for seen in tiles) > 2
+    )
+    whole = [move for move in legal if is_all or not isinstance(move, m.SoloCut)]
     weaker, clearer = sorted(seen.confidence for seen in tiles[:2])
     sure = clearer >= SURE and weaker >= AGREEING and ways[0][0] < 2 * FAR
-    waited = t - landed > DOUBT_S
     if len(whole) == 1 and sure and (waited or whole[0] == likely[0]):
         yield Proposal(whole[0], landed)
     elif whole and waited:

@@ -41,7 +41,7 @@ class BombBustersFollower(Follower[State]):
             self._rows = None
             return
         if not (self._rows and self._rows.are_of(state)):
-            self._rows = Rows(state, complex(*self._sightings.scene.size) / 2)
+            self._rows = Rows(state, self._sightings.scene.middle)
         if not state.opening:
             self._new, self._missing = self._sightings.new(state)
 

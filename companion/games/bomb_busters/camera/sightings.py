@@ -14,6 +14,7 @@ NAMES = *TILES, *TOKENS, OTHER_TOKEN
 OTHER = OTHER_TOKEN.split()[1]
 UNMOVED, IN_PLACE, NUDGED, CROWDED = 0.15, 0.45, 5, 2.3  # in widths of the piece
 BOARD = 0.2  # of the picture, each way from its middle. The numbers on it can pass for tokens
+LARGEST_BOARD = 15  # likewise, in widths of a token along the picture's long side
 FAINT, STRANGE, DOUBTFUL_S = 0.5, 0.97, 2
 BEYOND_DOUBT = 0.995  # even beside a hand
 CARRIED_S = 10  # a token that lands so soon after one like it has gone may be that one
@@ -113,8 +114,11 @@ class Sightings:
 
     def is_spare(self, token: Sighting) -> bool:
         """Those lie on the board or in a heap, where those of a row lie in a line."""
-        width, height = self.scene.size
-        if abs(token.at.real / width - 0.5) < BOARD and abs(token.at.imag / height - 0.5) < BOARD:
+        offset = token.at - self.scene.middle
+        across, down = (
+            min(BOARD * side, LARGEST_BOARD * token.width * side / max(self.scene.size)) for side in self.scene.size
+        )
+        if abs(offset.real) < across and abs(offset.imag) < down:
             return True
         others = ((other.at - token.at) / token.width for other in self.all if other.kind == "token")
         near = [offset for offset in others if 0 < abs(offset) < CROWDED]

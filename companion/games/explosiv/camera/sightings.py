@@ -148,7 +148,7 @@ class Sightings:
         unseen = [0] * len(heads.cards)
         for card, line in known.items():
             unseen[line - 1] += line != DISCARDS and card not in names
-        towards = self._down or complex(*self.scene.size) / 2 - heads.middle
+        towards = self._down or self.scene.middle - heads.middle
 
         def fit(found: tuple[Heads, dict[Piece, int]]) -> tuple[float, ...]:
             way, places = found

@@ -119,6 +119,16 @@ def test_a_solo_cut_of_four_waits_for_all_of_them(bench):
     assert (bench.bomb.left[1], bench.calls) == (9, [])
 
 
+def test_a_solo_cut_of_four_counts_while_a_hand_rests_on_one_of_them(bench):
+    bench.tiles(5, 1, 1, 1)
+    assert bench.bomb.cut == ()
+    bench.wait(2)
+    assert (bench.bomb.left[1], bench.bomb.active) == (9, 2)
+    bench.tiles(5, 1)
+    bench.wait(20)
+    assert (bench.bomb.left[1], bench.bomb.active, bench.calls) == (9, 2, [])
+
+
 def test_a_new_token_is_a_miss_once(bench):
     bench.token(3, 11)
     bench.wait(30)
