@@ -42,7 +42,7 @@ def webkit(_):
 
 @pytest.fixture(scope="module", params=[firefox, webkit])
 def driver(request, tmp_path_factory):
-    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24"]
+    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "2400x1000x24"]
     with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as xvfb, pytest.MonkeyPatch.context() as patch:
         try:
             patch.setenv("DISPLAY", f":{xvfb.stdout.readline().strip()}")
@@ -54,10 +54,11 @@ def driver(request, tmp_path_factory):
 
 
 class Page:
-    def __init__(self, driver, url, width, height):
+    def __init__(self, driver, url, left, width, height):
+        """Side by side, since a window that is covered counts as hidden."""
         self.driver = driver
         driver.switch_to.new_window("window")
-        driver.set_window_size(width, height)
+        driver.set_window_rect(left, 0, width, height)
         driver.get(url)
         driver.execute_script(NOTE_ERRORS)
         self.window = driver.current_window_handle
@@ -101,11 +102,10 @@ def party(driver, tmp_path):
     (tmp_path / "explosiv.toml").write_text("explosives = [1, 2, 3, 4, 5]")  # for one round
     settings = Settings(port=0, camera="none", hosts=HOSTS, language="en", prop={"port": "none"})
     with running(settings, tmp_path) as table, ExitStack() as windows:
-        pages = [Page(driver, f"http://localhost:{table.port}/kiosk", 1024, 720)]
+        pages = [Page(driver, f"http://localhost:{table.port}/kiosk", 0, 1024, 720)]
         for host, name in zip(HOSTS, ("Anna", "Ben"), strict=True):
-            pages.append(
-                phone := Page(driver, f"http://{host}:{table.port}/join?code={table.service.evening.code}", 450, 900)
-            )
+            url = f"http://{host}:{table.port}/join?code={table.service.evening.code}"
+            pages.append(phone := Page(driver, url, 500 + 600 * len(pages), 450, 900))
             phone.find("#arrive input").send_keys(name)
             phone.tap("#arrive form button")
             phone.find(".players", name)
