@@ -28,6 +28,7 @@ def pixels(at):
 class Bench:
     def __init__(self, way="referee", begin=True, journal=None, level="training"):
         self.t, self.cards, self.dice, self.hidden, self.touched = 0.0, {}, {}, set(), set()
+        self.covered = frozenset()
         self.referee = Referee(journal or Journal(), {"fuse": GAMES["fuse"].load(None)}, lambda: self.t)
         self.referee.start("fuse", {"way": way, "level": level}, {1: "Anna", 2: "Ben"}, Random(0))
         if way == "referee":
@@ -73,6 +74,13 @@ class Bench:
             self.dice[face] = self._die(face, at, confidence)
         return self.wait(1)
 
+    def reach(self, player):
+        """An arm from that seat, as it throws."""
+        arm = (pixels(SEATS[player] * step / 20 + 50j + side) for step in range(20) for side in (-20, 0, 20))
+        self.covered = frozenset((int(at.real // 32), int(at.imag // 32)) for at in arm)
+        self.wait(0.5).covered = frozenset()
+        return self.wait(0.5)
+
     def put(self, card, space, face):
         """It comes from the roll, if it lies there."""
         bomb, feet = self.ship.bomb(card), self._feet(card)
@@ -117,7 +125,7 @@ class Bench:
         dice = tuple(die for place, die in self.dice.items() if self._shows(place))
         for _ in range(round(seconds * 4)):
             self.t += 0.25
-            self.referee.see(Scene(self.t, FRAME, pieces, dice=dice, hidden_pieces=hidden))
+            self.referee.see(Scene(self.t, FRAME, pieces, self.covered, dice=dice, hidden_pieces=hidden))
             self.referee.tick()
         return self
 

@@ -7,6 +7,7 @@ from companion.core.records import View
 from companion.games.fuse.camera import seating
 from companion.games.fuse.camera.loose import Loose
 from companion.games.fuse.camera.sightings import Sightings
+from companion.games.fuse.camera.throwers import Throwers
 from companion.games.fuse.camera.throws import Throws
 from companion.games.fuse.camera.traffic import Traffic
 from companion.games.fuse.rules.state import State
@@ -21,7 +22,8 @@ class FuseFollower(Follower[State]):
         self._scene = Scene(0, (0, 0), ())
         self._traffic = Traffic()
         self._loose = Loose()
-        self._throws = Throws(self._loose)
+        self._throwers = Throwers()
+        self._throws = Throws(self._loose, self._throwers)
         self._sightings: Sightings | None = None
         self._found: list[Finding] = []
 
@@ -33,6 +35,7 @@ class FuseFollower(Follower[State]):
             self._sightings = Sightings(scene, cards[0].length * EDGE / LENGTH)
         self._scene = scene
         self._loose.look([die for die in scene.dice if self._is_loose(die, state)], scene, state)
+        self._throwers.look(scene, self._traffic.seats(state))
         self._throws.look(state)
         self._judge(state)
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from companion.core.camera import Finding, Notice, Proposal
 from companion.games.fuse.camera import faces
 from companion.games.fuse.camera.loose import Loose, face_of, without
+from companion.games.fuse.camera.throwers import Throwers
 from companion.games.fuse.rules import moves as m
 from companion.games.fuse.rules.dice import colour_of, number_of
 from companion.games.fuse.rules.state import State
@@ -23,8 +24,9 @@ DOUBTFUL = 0.7
 
 
 class Throws:
-    def __init__(self, loose: Loose) -> None:
+    def __init__(self, loose: Loose, throwers: Throwers) -> None:
         self._loose = loose
+        self._throwers = throwers
         self._too_many: list[Die] = []
         self._places = deque[complex](maxlen=REMEMBERED)  # where dice were drawn
         self._drawn_in = 0  # the last turn in which several dice were thrown
@@ -116,6 +118,9 @@ class Throws:
             return m.Redraw() if is_untouched else None
         if passing := self._new_turn(state, count):
             return passing
+        player = state.turn.player
+        if not state.turn.drawn and (holder := self._throwers.holder(player, batch)) != player:
+            return m.Pass(player=holder)
         if count > 1 or self._is_drawing(state):
             self._drawn_in = state.turn.number
             self._places += (die.at for die in batch)

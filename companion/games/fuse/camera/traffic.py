@@ -84,6 +84,11 @@ class Traffic:
                 self._slots[slot] = piece.at
         self._dealing = not state.begun  # the seats may be turned between the last scene and the start
 
+    def seats(self, state: State) -> dict[int, complex]:
+        """The middle of each player's cards. Empty unless all are known."""
+        slots = {p: [at for (owner, _), at in self._slots.items() if owner == p] for p in state.setup.players}
+        return {player: sum(own) / len(own) for player, own in slots.items()} if all(slots.values()) else {}
+
     def is_with_a_player(self, at: complex) -> bool:
         """Where a card may lie that no hand has uncovered yet."""
         reach = max((piece.length for piece in self.here.values()), default=0) / 2

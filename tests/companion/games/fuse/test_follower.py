@@ -249,6 +249,16 @@ def test_the_bag_moves_on_when_a_turns_last_die_went_off_with_its_card(bench):
     assert (bench.remove(18).wait(2).ship.turn.player, bench.ship.to_draw) == (2, 4)
 
 
+@pytest.mark.parametrize(("arms", "holders"), [((2, 1, 2), [1, 1, 2]), ((1, 1, 1), [1, 2, 1])])
+def test_the_bag_goes_to_whoever_throws_once_two_draws_agree(bench, arms, holders):
+    seen = []
+    for player in arms:
+        seen.append(bench.wait(3).reach(player).throw(*ROLL).ship.turn.player)
+        bench.tap(m.Pass(player=bench.ship.next_player))
+        bench.dice.clear()
+    assert seen == holders
+
+
 def test_a_die_dropped_between_turns_costs_nobody_the_bag(bench):
     bench.throw("green 6").dice.clear()
     bench.wait(5).throw(*ROLL)
