@@ -73,6 +73,7 @@ def test_the_readmes_one_command_installs_and_runs_it(tmp_path, monkeypatch):
     with Server(tmp_path / "data", program=[tmp_path / "uv/bin" / command[0], *command[1:]]) as server:
         assert "Use a phone as the camera" in server.request("/kiosk")[1]
         server.process.terminate()  # which it passes on
+        server.process.wait()
 
 
 @pytest.mark.parametrize("platform", ["aarch64-apple-darwin", "x86_64-apple-darwin", "x86_64-pc-windows-msvc"])

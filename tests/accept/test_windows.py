@@ -39,6 +39,7 @@ def companion(tmp_path_factory, wheel):  # noqa: F811
         (folder / "exports.def").write_text("\n".join(["EXPORTS", *exports, ""]))
         output("x86_64-w64-mingw32-ld", "--dll", "-e", "0", folder / "exports.def", "-o", python / f"{name}.dll")
     wine = {"WINEPREFIX": folder / "wine", "WINEDEBUG": "-all", "WINEDLLOVERRIDES": OWN_LIBRARIES}
+    wine["PYTHONIOENCODING"] = "utf-8"  # of its pipes alone
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         patch.delenv("PYTHONPATH", raising=False)
