@@ -78,4 +78,5 @@ def test_it_plays_holds_its_folder_outlasts_a_kill_and_restores_a_backup(compani
     output(*companion, "restore", tmp_path / "a.zip", "--data", data)
     with Server(data, "--camera", "none", program=companion) as server:
         assert len(games(server, "--look")) == 1
+        server.request("/kiosk/tap", {"id": "1", "type": "lobby", "match": 1})
         assert server.request("/kiosk/history/1")[0] == 200  # its debrief comes from the bots' process

@@ -142,6 +142,11 @@ class Regions:
             cv2.copyTo(image, dots, kept)
 
     @property
+    def rim(self) -> Array:
+        """The squares at the picture's edge, and beyond."""
+        return grown(np.pad(~self._framed, 1, constant_values=True))[1:-1, 1:-1]
+
+    @property
     def drawn(self) -> Array:
         """The squares with any edge in them. No piece lies where there is none."""
         steps = cv2.dilate(self._now[1], np.ones((DOTS, DOTS), np.uint8))[DOTS // 2 :: DOTS, DOTS // 2 :: DOTS]

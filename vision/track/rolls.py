@@ -12,6 +12,7 @@ from vision.track.request import DICE
 from vision.track.tracker import FRAME_S, Tracker
 
 REST_S = 0.19  # a die may lie still for a moment before it tips over
+SPINNING_S = 0.6  # and one more may spin in its place for so long, unread
 QUIET_S = 0.1  # after the last one has stopped, the tracker needs this long to find it
 EDGE = 8  # of a die, in the pictures that are compared
 CHANGE = 40  # grey levels; a shadow's soft edge moves by less between two looks
@@ -49,7 +50,8 @@ class Rolls:
         is_comparable = before.image.shape == frame.shape
         if not (self._tracker.is_settled and is_comparable) or _is_tumbling(before.scaled(zoom), picture.scaled(zoom)):
             self._tumbled_at = t
-        if t - max(die.landed for die in new) < REST_S or t - self._tumbled_at < QUIET_S:
+        rest_s = SPINNING_S if self._tracker.has_unread_islands else REST_S
+        if t - max(die.landed for die in new) < rest_s or t - self._tumbled_at < QUIET_S:
             return []
         self._told |= {die.id for die in new}
         return new

@@ -22,7 +22,7 @@ from vision.track.motion import CameraMotion
 from vision.track.reader import Reader, View
 from vision.track.regions import Regions
 from vision.track.request import DICE, PLAYING_CARDS, WIRE_TILES, Sought
-from vision.track.schedule import Schedule
+from vision.track.schedule import FLECK, Schedule, patches_of
 from vision.track.tiles import Tiles
 from vision.track.tracks import Tracks
 
@@ -100,6 +100,12 @@ class Tracker:
     def is_settled(self) -> bool:
         """Whether no piece is still coming to rest."""
         return all(track.state != "arriving" for track in self._tracks.all)
+
+    @property
+    def has_unread_islands(self) -> bool:
+        """Whether something has changed that is not read yet, and is no arm, which would reach the picture's edge."""
+        rim = self._regions.rim
+        return any(patch.sum() > FLECK and not (patch & rim).any() for patch in patches_of(self._regions.unread))
 
     @property
     def _frame_s(self) -> float:

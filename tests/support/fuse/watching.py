@@ -99,7 +99,7 @@ def watch(game, camera, slowness=0, fps=5, deck="printed", fuse=None, until=None
         tracker or Tracker(lambda: NOTHING, lambda: referee.request.sought),
         0,
     )
-    for t in range(-round(LEAD_S * fps), 0):
+    for t in range(-round(LEAD_S * (4 if deck == "box" else 1) * fps), 0):  # a box's first search takes seconds
         tracker.look(camera.frame(0), t / fps)
     while not watched.ship.outcome and now < (until or game.over + 6):
         t = int(now * FPS + 1e-6) / FPS
