@@ -22,7 +22,8 @@ CARDS = (*(rank + suit for rank in RANKS for suit in SUITS), JOKER)
 COLOURS = "red", "blue", "green", "yellow", "black", "white", "other"
 TOKENS = tuple(f"token {value}" for value in (*range(1, 13), "yellow"))  # of Bomb Busters, like the tiles
 TILES = tuple(f"tile {value}" for value in (*range(1, 13), "yellow", "red"))
-OTHER_TOKEN = "token other"  # with a sign that is neither a number nor yellow, such as "x1"
+LATER_TOKENS = tuple(f"token {sign}" for sign in ("odd", "even", "x1", "x2", "x3", "X"))  # of the later missions
+OTHER_TOKEN = "token other"  # with any other sign
 SURE = 0.9  # the confidence from which a reading is acted on without asking
 
 

@@ -14,7 +14,7 @@ from companion.core.rules import Event, Move, Setup, State, Step
 class Puzzle:
     """Something to think about in another process, which gets these `facts` and nothing else."""
 
-    player: int | None  # a bot, whose move the answer is; or who is shown it, with None for everyone
+    player: int | None  # a bot, whose move the answer is, if any; or who is shown it, with None for everyone
     solve: Callable[[Any], Any]
     facts: object
 

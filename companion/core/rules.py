@@ -84,6 +84,10 @@ class Rules(ABC, Generic[Setup, State, Move, Event]):
     def time_up(self) -> Move:
         return self.abandon()
 
+    def due(self, state: State, seconds_left: float, /) -> Move | None:
+        """What the running clock brings about before then."""
+        return None
+
 
 class Controls(ABC, Generic[State, Move]):
     """For taps and the big button."""

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,6 +74,7 @@ class Results:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        self.changes = 0  # for those who keep what they have read
 
     def _rows(self, query: str, values: Mapping[str, object]) -> list[dict[str, Any]]:
         cursor = self._db.execute(query, values)
@@ -87,7 +88,7 @@ class Results:
     def write(self, id_: int, result: Result | None) -> None:
         """Within the journal's transaction. An abandoned game has no line."""
         self._db.execute("DELETE FROM seats WHERE id = ?", (id_,))
-        self._db.execute("DELETE FROM results WHERE id = ?", (id_,))
+        self.changes += self._db.execute("DELETE FROM results WHERE id = ?", (id_,)).rowcount + bool(result)
         if not result or result.outcome == "abandoned":
             return
         (game,) = self._db.execute("SELECT game FROM games WHERE id = ?", (id_,)).fetchone()
@@ -141,6 +142,16 @@ class Results:
         while best := self._db.execute(query, choice.values() | {"level": level}).fetchone():
             id_, level = best
             yield self.line(id_)
+
+    def of_group(self, game: str, people: Collection[str]) -> list[dict[str, Any]]:
+        """The games of just these people, with any bots. Those that ended alike count together, the latest first."""
+        persons = sorted({name.casefold() for name in people})
+        own = "SELECT id, won FROM seats WHERE person = :first AND game = :game"
+        others = "SELECT count(person), sum(person IN (SELECT value FROM json_each(:all))) FROM seats WHERE id = own.id"
+        query = f"SELECT details, count(*) AS games, sum(won) AS wins FROM ({own}) AS own JOIN results USING (id)"
+        query += f" WHERE ({others}) = (:count, :count) GROUP BY details, won ORDER BY max(id) DESC"
+        values = {"game": game, "first": min(persons, default=""), "all": json.dumps(persons), "count": len(persons)}
+        return [row | {"details": json.loads(row["details"])} for row in self._rows(query, values)]
 
     def people(self, game: str | None, most: int) -> list[dict[str, Any]]:
         """Those who have played most first, each under the spelling of their last game."""

@@ -73,8 +73,9 @@ class BotRunner:
         for place, thought in enumerate(self._current()):
             if thought.is_solved:
                 due = max(thought.since + referee.current().game.bots.pause_s, self._quiet_until)
-                if thought.puzzle.player in BOTS and now >= due and not referee.paused:
-                    referee.play(thought.answer.result(), "bot")
+                move = thought.answer.result() if thought.puzzle.player in BOTS else None
+                if move and now >= due and not referee.paused:
+                    referee.play(move, "bot")
                     return
             elif thought.answer.done() and now >= thought.since + RETRY_S:
                 log.error("Thinking failed; trying again.")

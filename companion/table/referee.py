@@ -310,5 +310,7 @@ class Referee:
         pending = self.question and (self.clock.left(self.question.landed) or 0) >= 0
         if left <= (-SETTLE_S if self.scene and self._is_watched() else 0) and not pending:
             self.play(match.game.rules.time_up(), "clock")
+        elif move := match.game.rules.due(match.state, left):
+            self.play(move, "clock")
         elif now - self._saved_at >= CHECKPOINT_S:
             self._checkpoint()

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from random import Random, SystemRandom
 from typing import Any
 
@@ -9,7 +10,8 @@ from pydantic import ValidationError
 
 from companion.core.bots import Think, at_once
 from companion.core.game import AnyGame
-from companion.core.records import Record, View
+from companion.core.lobby import Past
+from companion.core.records import BOTS, Record, View
 from companion.storage.journal import Journal
 from companion.table import taps
 from companion.table.bots import BotRunner
@@ -42,6 +44,7 @@ class Table:
         self.losses: list[View] = []  # of saved data, until a host has read of them
         self._outcomes: dict[tuple[str | None, str], str | None] = {}
         self._ticked = self.referee.last
+        self._results = lru_cache(len(games))(lambda game, people, _: journal.results.of_group(game, people))
 
     @property
     def evening(self) -> Evening:
@@ -95,7 +98,7 @@ class Table:
         if isinstance(tap, taps.Start):
             self.seating.require_a_seat(phone)
             require(tap.game in referee.games and not referee.match, "stale")
-            self._start(tap.game, tap.options)
+            self._start(tap.game, tap.options, phone)
             return
         referee.current()
         self.seating.require_a_player(phone)
@@ -156,9 +159,18 @@ class Table:
 
     def offer(self, name: str) -> View:
         latest = self.referee.latest(name)
-        return self.referee.games[name].lobby.offer(latest.state if latest else None, self.evening.ids)
+        lobby = self.referee.games[name].lobby
+        offer = lobby.offer(latest.state if latest else None, self.evening.ids)
+        if not lobby.has_a_campaign:
+            return offer
+        people = frozenset(self.evening.names.values())
+        played_last = bool(latest and {*latest.status.players} - BOTS.keys() == {*self.evening.ids})
+        return lobby.for_group(offer, Past(self._results(name, people, self.journal.results.changes), played_last))
 
-    def _start(self, game: str, options: object) -> None:
+    def _start(self, game: str, options: object, phone: str | None = None) -> None:
+        lobby = self.referee.games[game].lobby
+        is_sealed = lobby.has_a_campaign and lobby.is_sealed(lobby.setup(options, self.evening.ids), self.offer(game))
+        require(self.evening.is_host(phone) or not is_sealed, "sealed")
         self.referee.start(game, options, self.evening.names, self._rng)
 
     def tick(self) -> None:

@@ -12,7 +12,7 @@ from tests.support.bomb_busters.acting import Mission
 from tests.support.bomb_busters.filming import PRINTED, RETAIL, Camera, gist, watch
 from tests.support.bomb_busters.spreads import marks, spread
 from vision.render.room import Room
-from vision.scene import TILES, TOKENS
+from vision.scene import LATER_TOKENS, TILES, TOKENS
 from vision.training.tile_scenes import any_design
 
 pytestmark = pytest.mark.accept
@@ -38,11 +38,14 @@ def test_a_mission_in_a_rough_room_has_no_wrong_verdict_and_needs_one_tap_at_mos
     assert len(calls) <= 1
 
 
-def test_unseen_designs():
-    rng, names, totals = np.random.default_rng(FIRST_SEED), TILES + TOKENS, np.zeros(2, int)
+@pytest.mark.parametrize("names", [TILES + TOKENS, LATER_TOKENS * 4], ids=["first", "later"])
+def test_unseen_designs(names):
+    rng, totals = np.random.default_rng(FIRST_SEED), np.zeros(2, int)
     for seed in range(FIRST_SEED, FIRST_SEED + 100):
         design, kind = any_design(rng, rng.choice(unseen_fonts())), ("wood", "felt", "stone")[seed % 3]
         frame, places = spread(design, names, seed, rng.uniform(26, 36), 14, rng.uniform(0, 360), 1.1, kind)
         totals += marks(frame, names, places)
-    print("of 2700 pieces, {} were surely and rightly read; {} sure readings were wrong".format(*totals))
-    assert (totals[0] >= 0.99 * 2700, totals[1] == 0) == (True, True)
+    print(
+        f"of {100 * len(names)} pieces, {totals[0]} were surely and rightly read; {totals[1]} sure readings were wrong"
+    )
+    assert (totals[0] >= 99 * len(names), totals[1] == 0) == (True, True)

@@ -12,7 +12,7 @@ from vision.read import nets
 from vision.render import art, marks, tiles
 from vision.render.dice import BODIES, Thrown, draw_dice, plain_make
 from vision.render.stage import centre_of, lay, placing
-from vision.scene import RANKS, SUITS, TILES, TOKENS, Array
+from vision.scene import LATER_TOKENS, RANKS, SUITS, TILES, TOKENS, Array
 
 Named = tuple[dict[str, str], Array]  # a name for each trait, and the crop
 
@@ -37,7 +37,7 @@ def crops(net: str) -> list[Named]:
     if net == "reader":
         return [_index(rank, suit) for rank, suit in product(RANKS, SUITS)]
     if net == "tile_reader":
-        return [_tile(name) for name in (*TILES, *TOKENS, "none")]
+        return [_tile(name) for name in (*TILES, *TOKENS, *LATER_TOKENS, "none")]
     rng = np.random.default_rng(0)
     named = []
     styles: list[Callable[[int], Array]] = [marks.pips, marks.numeral, marks.pips, marks.segments, marks.pips]

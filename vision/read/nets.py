@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 
 from vision.pixels import first_of_each, warped
-from vision.scene import OTHER_TOKEN, RANKS, TILES, TOKENS, Array, Guess, Motion
+from vision.scene import LATER_TOKENS, OTHER_TOKEN, RANKS, TILES, TOKENS, Array, Guess, Motion
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 
@@ -50,9 +50,9 @@ STACK_CROP, STACK_EDGE = (48, 80), 24
 TILE_UNIT = 14
 TILE_WIDTHS = 10, 19
 
-# tile_reader: for a crop, [label (29), the piece as the finder gives it (5), features]
-TILE_LABELS = (*TILES, *TOKENS, OTHER_TOKEN, "none")
-TILE_PARTS = 29, 34
+# tile_reader: for a crop, [label (35), the piece as the finder gives it (5), features]
+TILE_LABELS = (*TILES, *TOKENS, *LATER_TOKENS, OTHER_TOKEN, "none")
+TILE_PARTS = 35, 40
 TILE_CROP, TILE_WIDTH = (40, 96), 26
 
 # On a log scale a dimmer lamp only shifts the picture, which a convolution can ignore.

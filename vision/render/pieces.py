@@ -10,7 +10,7 @@ from vision.render import art, fuse, tiles
 from vision.render.dice import BODIES, Lamp, Thrown, draw_dice, plain_make
 from vision.render.layout import BACK, BAG, CARD_WIDTH, DIE_EDGE, FUSE_BACK, FUSE_CARD, TILE_BACK, TILE_WIDTH
 from vision.render.table import own_deck
-from vision.scene import CARDS, TOKENS, Array
+from vision.scene import CARDS, LATER_TOKENS, TOKENS, Array
 
 LAMP = Lamp((-0.1, -0.1, 1))
 FACES = tuple(f"{colour} {value}" for colour in BODIES for value in range(1, 7))
@@ -61,7 +61,7 @@ class Pieces:
             return own_deck(name)
         if name in FACES:
             return self.die(name)
-        if name in (*WIRES, *TOKENS):
+        if name in (*WIRES, *TOKENS, *LATER_TOKENS):
             return tiles.named(self.design, name)
         if name == TILE_BACK:
             back = tiles.back(self.design)

@@ -1,7 +1,7 @@
 """Wire tiles and tokens for Bomb Busters. The default `Design` is the project's own; training varies it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -12,6 +12,15 @@ from vision.scene import Array
 
 RED: Colour = (45, 40, 225)
 YELLOW: Colour = (40, 210, 250)
+# The face of each token of the later missions, and its lines of print.
+LATER: dict[str, tuple[Colour, tuple[str, ...]]] = {
+    "odd": ((161, 173, 90), ("1/3/5", "7/9/11")),
+    "even": ((92, 101, 65), ("2/4/6", "8/10/12")),
+    "x1": ((120, 69, 221), ("x1",)),
+    "x2": ((126, 93, 190), ("x2",)),
+    "x3": ((78, 62, 123), ("x3",)),
+    "X": ((58, 139, 224), ("X",)),
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,8 @@ class Design:
     through: bool = False  # whether the wire runs behind the numerals
     token_length: float = 1.45
     token_point: float = 0.5
+    token_notch: float = 0  # the depth of a V that is cut out of its other end
+    hatched: bool = False  # whether an X token has hatching at that end
     chevron: Colour = (60, 190, 250)
     token_upright: bool = True  # when it points up
 
@@ -106,23 +117,35 @@ def back(design: Design, wire: Colour = (120, 110, 105), plate: Colour = (90, 80
 
 
 def token(design: Design, value: str, face: Colour | None = None) -> Array:
-    """A pennant with a number, "yellow", or the sign of a label."""
-    length = design.token_length
+    """A pennant with a number, "yellow", the sign of a label, or that of a later mission."""
+    later_face, lines = LATER.get(value, (None, (value,)))
+    face = face or later_face
+    if later_face:
+        ink = (25, 25, 25) if value in ("odd", "X") else (250, 250, 250)
+        design = replace(design, ink=ink, chevron=ink)
+    length = design.token_length + design.token_notch
     point = design.token_point
     image = _blank(design, length, face or design.face)
     turn = 1 if design.token_upright else -1
-    y = length / 2 + turn * (length / 2 - 0.2 - design.numeral / 2)
+    y = length / 2 + turn * (length / 2 - 0.2 - 0.8 * design.token_notch - design.numeral / 2)
     if value == "yellow":
         _square(design, image, y, 0.55, design.yellow)
     elif value in ("=", "≠"):
         for ends in ((-1 - 0.45j, 1 - 0.45j), (-1 + 0.45j, 1 + 0.45j), (0.5 - 1.1j, -0.5 + 1.1j))[: 2 + (value == "≠")]:
             _line(design, image, 0.5 + 1j * y + 0.26 * np.array(ends), 0.1, design.face)
+    elif len(lines) > 1:
+        for line, side in zip(lines, (-1, 1), strict=True):
+            _write(design, image, line, y + side * 0.3 * design.numeral, 0.46 * design.numeral)
     else:
-        _write(design, image, value, y, design.numeral)
+        _write(design, image, lines[0], y, design.numeral)
     image = image[::turn].copy()
+    for x in np.arange(0, 1, 0.25) if value == "X" and design.hatched else ():
+        _line(design, image, x + 1j * length + np.array([0, 0.2 - 0.2j]), 0.09, design.ink)
     _line(design, image, 0.5 + 0.2j + 0.24 * np.array([-1 + 2j * point, 0, 1 + 2j * point]), 0.08, design.chevron)
     shape = np.zeros(image.shape[:2], np.uint8)
-    outline = np.array([0.5, 1 + 1j * point, 1 + 1j * length, 1j * length, 1j * point])
+    outline = np.array(
+        [0.5, 1 + 1j * point, 1 + 1j * length, 0.5 + 1j * (length - design.token_notch), 1j * length, 1j * point]
+    )
     cv2.fillPoly(shape, [_points(design, outline)], 255, cv2.LINE_AA, 4)
     return np.dstack([image, shape])[::turn].copy()
 

@@ -14,13 +14,13 @@ from vision.render import art, tiles
 from vision.render.cloth import any_colour
 from vision.render.stage import centre_of, lay, placing
 from vision.render.tiles import Design
-from vision.scene import OTHER_TOKEN, TILES, TOKENS, Array
+from vision.scene import LATER_TOKENS, OTHER_TOKEN, TILES, TOKENS, Array
 from vision.training import artwork, decks, decoys, scenes
 from vision.training.camera import photographed
 
 SIZE, DETAIL = 208, 1.25
-ANY_TOKEN = (*TOKENS, OTHER_TOKEN, OTHER_TOKEN, OTHER_TOKEN)
-LETTERS = sorted(set(string.ascii_letters) - set("BIbgijlqSsZz"))  # those can be taken for numerals
+ANY_TOKEN = (*TOKENS, *LATER_TOKENS, OTHER_TOKEN, OTHER_TOKEN)
+LETTERS = sorted(set(string.ascii_letters) - set("BIbgijlqSsXxZz"))  # those can be taken for numerals, or a cross
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,8 @@ def any_design(rng: Generator, font: str | None = None) -> Design:
         through=u() < 0.35,
         token_length=u(1.2, 1.8),
         token_point=u(0.25, 0.6),
+        token_notch=u(0.05, 0.25) * (u() < 0.5),
+        hatched=u() < 0.7,
         chevron=any_colour(rng) if u() < 0.6 else (240, 240, 240),
         token_upright=u() < 0.65,
     )
@@ -87,17 +89,16 @@ def _board(rng: Generator) -> Array:
 
 
 def _other_sign(rng: Generator) -> str:
-    """What the tokens of later missions, or of another game, may show."""
+    """What the tokens of another game may show."""
     number = str(rng.choice([1, 1, 2, 3, 4]))
-    times = rng.choice(["x", "X", "\N{MULTIPLICATION SIGN}"])
     kinds = (
-        [times + number],
-        [times + number, number + times, f"+{number}", f"#{number}", f"{number}?"],
-        ["X", "?", "!", "+", "%", "*", "odd", "even", "1/3", "2/4", "135", "246"],
+        ["x4", "x5", f"{number}x"],
+        [f"+{number}", f"#{number}", f"{number}?"],
+        ["?", "!", "%", "*", "1/3", "2/4"],
         LETTERS,
         [rng.choice(LETTERS) + number, str(rng.integers(13, 60))],
     )
-    return str(rng.choice(kinds[rng.choice(5, p=[0.35, 0.15, 0.2, 0.15, 0.15])]))
+    return str(rng.choice(kinds[rng.choice(5, p=[0.15, 0.25, 0.2, 0.2, 0.2])]))
 
 
 def _stand(rng: Generator) -> Array:
@@ -144,6 +145,14 @@ def _other(rng: Generator, design: Design) -> Array:
     return np.dstack([image, cv2.circle(np.zeros((64, 64), np.uint8), (32, 32), 31, 255, -1, cv2.LINE_AA)])
 
 
+def _later_token(rng: Generator, design: Design, sign: str) -> Array:
+    """Its colour is known only from retouched scans, so the print must tell."""
+    face = _around(rng, tiles.LATER[sign][0], 16)
+    if sign not in ("odd", "X") and rng.random() < 0.25:
+        face = _around(rng, (rng.uniform(20, 110),) * 3, 25)
+    return tiles.token(design, sign, face)
+
+
 def corner(props: scenes.Props, design: Design) -> Corner:
     rng = props.rng
     u = props.rng.uniform
@@ -172,7 +181,11 @@ def corner(props: scenes.Props, design: Design) -> Corner:
     def any_piece(names: tuple[str, ...], at: complex, down: complex) -> None:
         name = rng.choice(names)
         shown = f"token {_other_sign(rng)}" if name == OTHER_TOKEN else name
-        put(tiles.named(design, shown, int(rng.integers(1, 12))), at, down * rng.choice([1, -1]), name)
+        if name in LATER_TOKENS:
+            sprite = _later_token(rng, design, name.split()[1])
+        else:
+            sprite = tiles.named(design, shown, int(rng.integers(1, 12)))
+        put(sprite, at, down * rng.choice([1, -1]), name)
 
     def anywhere() -> complex:
         return complex(*u(0.05, 0.95, 2)) * full

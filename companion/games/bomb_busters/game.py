@@ -6,16 +6,19 @@ from companion.core.game import Game
 from companion.games.bomb_busters.bots.contract import BombBustersBots
 from companion.games.bomb_busters.camera.contract import BombBustersCamera
 from companion.games.bomb_busters.extras.watch import MissionWatch
-from companion.games.bomb_busters.lobby import MISSIONS_FILE, BombBustersLobby
+from companion.games.bomb_busters.files.missions import MISSIONS_FILE, MIXES_FILE
+from companion.games.bomb_busters.lobby import BombBustersLobby
+from companion.games.bomb_busters.pages.routes import routes
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.contract import BombBustersControls, BombBustersRules, BombBustersUndo
 from companion.games.bomb_busters.rules.setup import Setup
 from companion.games.bomb_busters.rules.state import State
-from companion.games.bomb_busters.views import BombBustersViews
+from companion.games.bomb_busters.views.table import BombBustersViews
 from companion.games.declaration import Bench, Course, Declaration, Simulation, number_flag
 from vision.scene import TILES, TOKENS
 
 NAME = "bomb-busters"
+TIMED = 13, 20, 24, 43, 58, 64  # the later missions whose odds cost most
 
 
 def load(data: Path | None) -> Game[Setup, State, m.Move, m.Event]:
@@ -42,10 +45,11 @@ BOMB_BUSTERS = Declaration(
     title="Bomb Busters",
     load=load,
     pages=Path(__file__).with_name("pages"),
-    files=[MISSIONS_FILE],
+    files=[MISSIONS_FILE, MIXES_FILE],
     simulation=Simulation(flags={"mission": number_flag("mission", "a number.")}, seating=lambda *_: {"bots": 0}),
     benches={
         "a move, five players": Bench(1, {"number": 8, "bots": 4}, games=10),
+        **{f"a move in mission {number}": Bench(1, {"number": number, "bots": 3}, games=2) for number in TIMED},
         "odds, five players' opening": Bench(5, {"number": 8}, games=10, only_after=m.Assist(on=True)),
         "the same with seven coloured wires": Bench(
             5, {"number": 0, "red": "2 of 3", "yellow": "2 of 4"}, games=5, only_after=m.Assist(on=True)
@@ -53,5 +57,6 @@ BOMB_BUSTERS = Declaration(
     },
     watch=MissionWatch,
     pdf=_pdf,
+    routes=routes,
     course=Course("tiles", {"tiles": TILES, "tokens": TOKENS}),
 )

@@ -1,78 +1,112 @@
-"""The missions, and the choices before one."""
+"""The choices before a mission."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import Field
-
-from companion.core.lobby import Lobby
-from companion.core.records import BOTS, Record, View, bots_again
+from companion.core.lobby import Lobby, Past
+from companion.core.records import BOTS, View, bots_again
+from companion.games.bomb_busters.files import missions
+from companion.games.bomb_busters.files.campaign import BOXES, Log
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.dealing import deal
-from companion.games.bomb_busters.rules.missions import Listed, Mission
-from companion.games.bomb_busters.rules.setup import FEWEST_PLAYERS, FREE_PLAY, MOST_PLAYERS, Options, Setup
+from companion.games.bomb_busters.rules.listed import Listed
+from companion.games.bomb_busters.rules.missions import Mission
+from companion.games.bomb_busters.rules.mixing import kind_of, mechanisms_of
+from companion.games.bomb_busters.rules.setup import FREE_PLAY, MOST_PLAYERS, TRAINING, Options, Setup
 from companion.games.bomb_busters.rules.state import State
-from companion.storage import toml_file
-from errors import require
+from errors import RefusalError, require
 
-MISSIONS_FILE = "missions.toml"
-
-
-class Missions(Record):
-    version: toml_file.Version = 1
-    mission: tuple[Listed, ...] = Field(min_length=1, max_length=99)
-
-
-def load_missions(data: Path | None) -> tuple[Listed, ...]:
-    return toml_file.own_or_shipped(data, Path(__file__).with_name(MISSIONS_FILE), Missions).mission
+FREE = {"blue", "red", "yellow", "equipment", "dial", "minutes"}  # what free play sets
 
 
 class BombBustersLobby(Lobby[Setup, State, m.Move]):
+    has_a_campaign = True
     deal = staticmethod(deal)
 
     def __init__(self, data: Path | None) -> None:
-        self.missions = load_missions(data)
-        self._shipped = load_missions(None)
+        self.own = missions.load_own(data)
+        self.mixes = missions.load_mixes(data)
+
+    def _listed(self, number: int, is_shipped: bool) -> Listed | None:
+        return (missions.shipped() | ({} if is_shipped else self.own | self.mixes)).get(number)
 
     def _after(self, last: State, players: Sequence[int]) -> Options:
         """On to the next mission after a win, and a new captain after every attempt."""
         was = last.setup
-        number = last.setup.number
-        order = was.players if last.outcome in (None, "abandoned") else was.after(was.players[0])
-        won = {*was.won, *[number] * (last.outcome == "defused")} - {FREE_PLAY}
-        bots = bots_again(was.players, players)
+        order = was.players if last.outcome in (None, "abandoned") else was.after(was.captain)
+        is_shipped = not was.is_own and was.number in self.own
+        goes_on = last.outcome == "defused" and FREE_PLAY < was.number < missions.MIXED_FROM
+        numbers = [was.number + 1] * goes_on + [was.number] * bool({*was.players} & {*players})
         return Options(
-            **(was.mission if number == FREE_PLAY else Mission()).model_dump(),
+            **(was.mission if was.number == FREE_PLAY else Mission()).model_dump(include=FREE),
             way=was.way,
-            number=min(number + (number in won and last.outcome == "defused"), len(self.missions)),
+            number=next((number for number in numbers if not number or self._listed(number, is_shipped)), 1),
+            shipped=is_shipped,
             captain=next((player for player in order if player in players), players[0] if players else 0),
-            bots=bots,
-            won=tuple(sorted(won)),
+            bots=bots_again(was.players, players),
         )
 
     def offer(self, last: State | None, players: Sequence[int]) -> View:
-        first = Options(**Mission().model_dump(), captain=players[0] if players else 0)
-        options = (self._after(last, players) if last else first).model_dump()
+        first = Options(**Mission().model_dump(include=FREE), captain=players[0] if players else 0)
+        options = (self._after(last, players) if last else first).model_dump(exclude=Mission.model_fields.keys() - FREE)
         return {
             "options": options | ({"way": "phones", "bots": options["bots"] or 3} if len(players) == 1 else {}),
-            "missions": len(self.missions),
             "playable": bool(players),
         }
+
+    def for_group(self, offer: View, past: Past) -> View:
+        log = Log(past)
+        options = offer["options"]
+        if past.results and not past.played_last:
+            options = options | {"number": log.next, "shipped": False}
+        number = options["number"]
+        is_own = number in self.own | self.mixes and not options["shipped"]
+        reached = max(log.reached, TRAINING[-1], 0 if is_own else number)
+
+        def entry(listed: Listed, number: int, is_own: bool) -> View:
+            is_sealed = not is_own and number > reached
+            kinds = [] if is_sealed else list(map(kind_of, listed.mechanisms))
+            told = {"name": listed.name, "mechanisms": kinds, "is_sealed": is_sealed}
+            return log.entry(number, is_own) | told | {"has_a_twin": number in self.own}
+
+        return offer | {
+            "options": options,
+            "is_own": is_own,
+            "reached": reached,
+            "next": log.next,
+            "boxes": [[entry(missions.shipped()[number], number, False) for number in box] for box in BOXES],
+            "own": [entry(listed, number, True) for number, listed in (self.own | self.mixes).items()],
+        }
+
+    def is_sealed(self, setup: Setup, offer: View) -> bool:
+        return not setup.is_own and setup.number > offer["reached"]
+
+    def _mission(self, chosen: Options, players: int) -> Mission:
+        if chosen.number == FREE_PLAY:
+            return Mission.model_validate(chosen.model_dump(include=FREE))
+        if not (listed := self._listed(chosen.number, chosen.shipped)):
+            raise RefusalError("stale")
+        return listed.played_by(players)
 
     def setup(self, options: object, players: Sequence[int]) -> Setup:
         chosen = Options.model_validate(options)
         players = [*players, *list(BOTS)[: chosen.bots if chosen.way == "phones" else 0]]  # they cannot hold tiles
-        require(FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS, "player_count")
-        require(chosen.captain in players and 0 <= chosen.number <= len(self.missions), "stale")
-        free = Mission.model_validate(chosen.model_dump(include=set(Mission.model_fields)))
+        mission = self._mission(chosen, len(players))
+        require(Mission().fewest_players <= len(players) <= MOST_PLAYERS, "player_count")
+        require(mission.fewest_players <= len(players), "too_few_for_the_mission")
+        require(chosen.captain in players, "stale")
         seat = players.index(chosen.captain)
-        return Setup(
-            **chosen.model_dump(include={"way", "number", "won"}),
-            mission=free if chosen.number == FREE_PLAY else self.missions[chosen.number - 1].played_by(len(players)),
+        setup = Setup(
+            way=chosen.way,
+            number=chosen.number,
+            mission=mission,
             players=(*players[seat:], *players[:seat]),
+            is_own=chosen.number in self.own | self.mixes and not chosen.shipped,
         )
+        for each in mechanisms_of(mission):
+            setup = each.arranged(setup)
+        return setup
 
     def is_edited(self, setup: Setup) -> bool:
-        listed = self._shipped[setup.number - 1 : setup.number]
-        shipped = [mission.played_by(len(setup.players)) for mission in listed]
-        return setup.number != FREE_PLAY and shipped != [setup.mission]
+        listed = missions.shipped().get(setup.number)
+        return setup.number != FREE_PLAY and not (listed and listed.played_by(len(setup.players)) == setup.mission)

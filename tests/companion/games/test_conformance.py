@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -42,6 +41,7 @@ OPTIONS = {
         {"number": 8, "bots": 1},
         {"way": "box", "number": 8},
         {"number": 0, "yellow": "3", "dial": 6, "minutes": 5},
+        {"number": 42},
     ],
 }
 
@@ -183,7 +183,8 @@ def test_its_files_are_checked_backed_up_and_restored(name, tmp_path):
     party = Party(data / "journal.sqlite")
     party.do(KIOSK, "start", game=name, options=party.view()["offers"][name]["options"])
     for file in game.files:
-        shutil.copy(game.pages.parent / file, data)
+        shipped = game.pages.parent / file
+        (data / file).write_bytes(shipped.read_bytes() if shipped.exists() else b"version = 1")
     for format_ in game.databases:
         database.opened(data / format_.file, format_).close()
     with (tmp_path / "backup.zip").open("wb") as file:

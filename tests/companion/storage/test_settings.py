@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from companion.games.bomb_busters.lobby import load_missions
+from companion.games.bomb_busters.files.missions import load_own
 from companion.games.defuse.lobby import load_levels
 from companion.games.explosiv.lobby import load_pile
 from companion.games.fuse.files.deck import load_deck
@@ -19,7 +19,7 @@ LOADERS = {
     "levels.toml": load_levels,
     "explosiv.toml": load_pile,
     "fuse.toml": load_deck,
-    "missions.toml": load_missions,
+    "missions.toml": load_own,
     "wifi.toml": load_wifi,
 }
 

@@ -8,15 +8,15 @@ each of these holds the count. Copies are told apart, so a run of k weighs 1/k!,
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
-from itertools import product
+from itertools import islice, product
 from math import factorial, prod
 
 import numpy as np
 from numpy.typing import NDArray
 
 from companion.games.bomb_busters.bots.clues import Clues, Wires
-from companion.games.bomb_busters.rules.dealt import Place
-from companion.games.bomb_busters.rules.wires import COPIES, RED, YELLOW, is_blue, value_of
+from companion.games.bomb_busters.rules.stands import Place
+from companion.games.bomb_busters.rules.wires import COPIES, RED, YELLOW, copies, value_of
 
 Array = NDArray[np.float64]
 Runs = list[Array]  # for each stand: the weight by kind of wire, its run's first place, and the place after its last
@@ -31,7 +31,7 @@ def _is_one_run(wires: Wires, places: frozenset[Place]) -> bool:
 
 def _alternatives(clues: Clues) -> Iterator[list[Term]]:
     """Clues that no single run can check, each as a sum of plainer ones."""
-    for wires, places in clues.among:
+    for wires, places in sorted(clues.among, key=lambda clue: (len(clue[1]), sorted(clue[1]), sorted(clue[0]))):
         if not _is_one_run(wires, places) and not any(clues.may_be[place] <= wires for place in places):
             yield [EVERY_DEAL, (-1, [(place, frozenset(clues.wires) - wires) for place in places], [])]
     for a, b, equal in clues.labels:
@@ -56,10 +56,13 @@ def _stand_steps(clues: Clues, stand: int) -> Array:
     steps: Array = sum((after - first == k) / factorial(k) for k in range(COPIES + 1)) * np.ones((len(fits), 1, 1))
     steps *= misfits[:, first] == misfits[:, after]
     for kind, wire in enumerate(clues.wires):
-        steps[kind] *= after - first <= (COPIES if is_blue(wire) else 1)
+        steps[kind] *= after - first <= copies(wire)
     for wires, places in clues.among:
         if _is_one_run(wires, places) and min(places)[0] == stand:
             steps[clues.wires.index(min(wires))] *= covers(len(first), [place for _, place in places])
+    for (own, place), length in clues.runs:
+        if own == stand:
+            steps *= ~covers(len(first), [place]) | (after - first == length)
     return steps
 
 
@@ -70,7 +73,8 @@ def covers(size: int, places: list[int]) -> NDArray[np.bool_]:
 
 
 def _colour_steps(clues: Clues, colour: str, used: int) -> Array:
-    return np.array([np.eye(used + 1) + np.eye(used + 1, k=1) * (value_of(wire) == colour) for wire in clues.wires])
+    counts = (value_of(wire) == colour and copies(wire) == 1 for wire in clues.wires)
+    return np.array([np.eye(used + 1) + np.eye(used + 1, k=1) * is_one for is_one in counts])
 
 
 def _open_places(steps: Array) -> list[NDArray[np.intp]]:
@@ -107,7 +111,7 @@ def _add(runs: Runs, sign: int, clues: Clues) -> None:
     if not all(map(len, filled[0])):
         return
     kinds = range(len(clues.wires))
-    blues = np.cumsum([is_blue(wire) for wire in clues.wires])
+    blues = np.cumsum([copies(wire) == COPIES for wire in clues.wires])
     cells = [[np.ix_(*ends) for ends in zip(filled[kind], filled[kind + 1], strict=True)] for kind in kinds]
     steps = [[axis[kind][cell] for axis, cell in zip(axes, cells[kind], strict=True)] for kind in kinds]
     allowed = [_allowed(filled[kind + 1], blues[kind], clues.order) for kind in kinds]
@@ -126,10 +130,16 @@ def _add(runs: Runs, sign: int, clues: Clues) -> None:
             to_finish = (step @ after.T).ravel()
 
 
-def count(clues: Clues) -> Runs:
+def sums(clues: Clues) -> int:
+    """Each doubles the work, or more."""
+    return sum(1 for _ in _alternatives(clues))
+
+
+def count(clues: Clues, most_sums: int) -> Runs:
+    """Of the clues that take a sum, the vaguest are left out past `most_sums`."""
     sizes = {stand: place + 2 for stand, place in clues.may_be}
     runs = [np.zeros((len(clues.wires), size, size)) for size in sizes.values()]
-    for terms in product(*_alternatives(clues)):
+    for terms in product(*islice(_alternatives(clues), most_sums)):
         plain = narrowed(clues, [place for _, places, _ in terms for place in places])
         order = [*clues.order, *(pair for *_, pairs in terms for pair in pairs)]
         if all(plain.may_be.values()):

@@ -9,7 +9,7 @@ import math
 
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.state import State
-from companion.games.bomb_busters.rules.wires import RED, is_blue
+from companion.games.bomb_busters.rules.wires import RED, YELLOW, is_blue, parity
 
 FITS, UNKNOWN, FAR = 2.2, 3.5, 5  # misfits: in the row; in a row that is not known yet; nowhere near
 CLEARLY = 1.2  # by so much one owner must fit better than the next
@@ -40,10 +40,12 @@ class Rows:
 
     def _numbers(self, piece: m.Lying) -> list[float]:
         """By which it may have been sorted."""
-        if not piece.value:
-            return list(range(1, self._bomb.setup.mission.blue + 1))
-        if is_blue(piece.value):
-            return [int(piece.value)]
+        numbers = self._bomb.setup.numbers
+        is_false = piece.kind == "token" and any(each.name == "false_tokens" for each in self._bomb.mechanisms)
+        if is_blue(piece.value or "") and not is_false:
+            return [int(piece.value or "")]
+        if is_false or piece.value not in (RED, YELLOW):
+            return [number for number in numbers if parity(number) == piece.value] or list(numbers)
         kit = self._bomb.kit
         return [number + 0.5 for number in (kit.reds if piece.value == RED else kit.yellows)] or [0]
 

@@ -8,9 +8,9 @@ from itertools import combinations
 from companion.games.bomb_busters.camera.rows import place
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.state import State
-from vision.scene import OTHER_TOKEN, SURE, TILES, TOKENS, Piece, Scene
+from vision.scene import LATER_TOKENS, OTHER_TOKEN, SURE, TILES, TOKENS, Piece, Scene
 
-NAMES = *TILES, *TOKENS, OTHER_TOKEN
+NAMES = {*TILES, *TOKENS, *LATER_TOKENS, OTHER_TOKEN} - {"token X"}  # which lies there from the start, and is no news
 OTHER = OTHER_TOKEN.split()[1]
 UNMOVED, IN_PLACE, NUDGED, CROWDED = 0.15, 0.45, 5, 2.3  # in widths of the piece
 BOARD = 0.2  # of the picture, each way from its middle. The numbers on it can pass for tokens

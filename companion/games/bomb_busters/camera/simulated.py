@@ -20,9 +20,10 @@ TOKENS_OF_A_VALUE = 2
 
 def _wires(state: State, rng: Random) -> list[str]:
     """Those that are not cut, shuffled."""
-    wires = [value for value in state.setup.wires if is_blue(value) for _ in range(state.uncut(value))]
-    for colour, numbers in (RED, state.kit.reds), (YELLOW, state.kit.yellows):
-        wires += (printed(number, colour) for number in rng.sample(numbers, state.uncut(colour)))
+    wires = [value for value in state.stock if is_blue(value) for _ in range(state.uncut(value))]
+    for colour, shown in (RED, state.kit.reds), (YELLOW, state.kit.yellows):
+        numbers = shown or state.setup.numbers[:-1]
+        wires += (printed(number, colour) for number in rng.sample(numbers, min(len(numbers), state.uncut(colour))))
     return rng.sample(wires, len(wires))
 
 
@@ -54,6 +55,8 @@ def lay_out(state: State, rng: Random) -> list[Card]:
     if state.setup.pi_deals:
         return []
     lying = list(_lying(state))
-    spare = Counter(TOKENS * TOKENS_OF_A_VALUE) - Counter(card.name for card in lying)
-    board = {name: MIDDLE + WIDTH * complex(1.25 * (n % 7 - 3), 1.7 * (n // 7 - 0.5)) for n, name in enumerate(TOKENS)}
+    signs = tuple(f"token {sign}" for each in state.mechanisms for sign in each.signs())
+    tokens = (*signs, f"token {YELLOW}") if signs else TOKENS
+    spare = Counter(tokens * (len(TOKENS) * TOKENS_OF_A_VALUE // len(tokens))) - Counter(card.name for card in lying)
+    board = {name: MIDDLE + WIDTH * complex(1.25 * (n % 7 - 3), 1.7 * (n // 7 - 0.5)) for n, name in enumerate(tokens)}
     return [*(Card(name, board[name], back=TILE_BACK) for name in spare.elements()), *_stands(state, rng), *lying]

@@ -7,17 +7,19 @@ from companion.core.camera import Finding, Notice, Proposal, Question
 from companion.games.bomb_busters.camera.rows import CLEARLY, FAR, FITS, Rows
 from companion.games.bomb_busters.camera.sightings import (
     BEYOND_DOUBT,
+    CROWDED,
     NUDGED,
-    OTHER,
     Sighting,
     Sightings,
     Trail,
     dismissal,
 )
 from companion.games.bomb_busters.rules import moves as m
-from companion.games.bomb_busters.rules.equipment import POST_IT, STABILIZER
+from companion.games.bomb_busters.rules import opening
+from companion.games.bomb_busters.rules.equipment import POST_IT, SINGLE_LABEL, STABILIZER
+from companion.games.bomb_busters.rules.reported import is_a_token
 from companion.games.bomb_busters.rules.state import State
-from companion.games.bomb_busters.rules.wires import YELLOW, is_blue
+from companion.games.bomb_busters.rules.wires import YELLOW
 from vision.scene import SURE
 
 LAID_S = 0.9  # until then it may be the end of a tile, with a finger on the rest
@@ -45,14 +47,15 @@ class Tokens:
 
     def opening_ones(self, state: State) -> list[Sighting]:
         """Those laid since the stands were confirmed or, if they are too few, also before."""
-        tokens = (seen for seen in self._sightings.all if seen.kind == "token" and is_blue(seen.value))
+        tokens = (seen for seen in self._sightings.all if seen.kind == "token" and is_a_token(state, seen.value))
         lone = [seen for seen in tokens if not (self._sightings.is_spare(seen) or seen.is_dismissed(state))]
         new = [seen for seen in lone if seen.landed > self.unconfirmed_at]
         return new if len(new) >= len(state.setup.players) else lone
 
     def open(self, state: State, rows: Rows) -> Iterator[Finding]:
-        tokens = self.opening_ones(state) if state.counts else []
         players = state.setup.players
+        tells_the_seats = state.counts and all(opening.is_usual(state, player) for player in players)
+        tokens = self.opening_ones(state) if tells_the_seats else []
         if len(tokens) > len(players):
             yield Notice("spare_tokens")
         elif len(tokens) == len(players):
@@ -75,16 +78,18 @@ class Tokens:
         return (
             any(trail.may_have_become(seen) or is_first_turn for trail in missing)
             or any(seen.is_like(ignored) and seen.off(ignored) < NUDGED for ignored in state.dismissed)
+            or any(
+                seen.value == piece.value == "x2" and seen.off(piece) < CROWDED for piece in state.lying[-1:]
+            )  # an x4
             or any(piece.kind == "token" and not piece.spot for piece in state.lying[-1:])
         )
 
     def miss(self, state: State, rows: Rows, seen: Sighting, missing: list[Trail]) -> Iterator[Finding]:
         owners = rows.owners(seen.lying())
         mates = [(misfit, player) for misfit, player in owners if player in state.mates(state.active)]
-        is_known = seen.value != OTHER
-        if seen.is_hidden or not (
-            mates and (state.uncut(seen.value) or not is_known) and self._is_at_a_stand(seen, rows)
-        ):
+        is_known = seen.value == YELLOW or is_a_token(state, seen.value)
+        is_cut_out = seen.value in state.stock and not state.uncut(seen.value)
+        if seen.is_hidden or is_cut_out or not (mates and self._is_at_a_stand(seen, rows)):
             return
         scene = self._sightings.scene
         lies_free = scene.shows(seen.at, 2 * seen.width)
@@ -94,12 +99,14 @@ class Tokens:
         is_news = not self._may_be_old_news(state, seen, missing)
         miss = m.Miss(token=seen.lying(mate))
         is_plain = is_known and seen.confidence >= (SURE if lies_free else BEYOND_DOUBT)
-        is_fatal = state.dial == 1 and STABILIZER not in state.in_use
+        costs = (each.cost_of_a_miss(state) or 1 for each in state.mechanisms)
+        is_fatal = state.dial <= max(costs, default=1) and STABILIZER not in state.in_use
+        card = SINGLE_LABEL if seen.value == "x1" and state.is_ready(SINGLE_LABEL) else POST_IT
         if misfit > owners[0][0] + CLEARLY and owners[0][0] < FITS:
             if is_news and is_known and scene.t - seen.landed < EXPECTED_S:
                 yield Notice("own_token", loud=True)
-        elif state.is_ready(POST_IT) and seen.value != YELLOW:  # nothing on the table tells its token from a miss's
-            yield Question("token", (miss, m.Use(card=POST_IT), dismissal([seen])), seen.landed)
+        elif state.is_ready(card) and seen.value != YELLOW:  # nothing on the table tells its token from a miss's
+            yield Question("token", (miss, m.Use(card=card), dismissal([seen])), seen.landed)
         elif is_news and is_plain and misfit < FITS and not is_fatal:
             yield Proposal(miss, seen.landed)
         else:

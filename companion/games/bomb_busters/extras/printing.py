@@ -1,7 +1,7 @@
 """The print-and-play tiles, tokens and stands as a PDF."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 from PIL import Image
@@ -9,6 +9,8 @@ from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from companion.games.bomb_busters.extras import components
+from companion.games.bomb_busters.rules import bunker_map
 from companion.games.bomb_busters.rules.wires import COPIES, HIGHEST, RED, YELLOW, printed
 from hardware.drawings.booklet import PAPERS
 from vision.render import tiles as art
@@ -22,6 +24,8 @@ WIRES = [
     *sorted(NUMBERS * COPIES, key=int),
     *(printed(n, colour) for colour in (YELLOW, RED) for n in range(1, HIGHEST)),
 ]
+MARGIN, CARDS_ACROSS = 15 * mm, 4
+LATER_TOKENS = {"odd": 10, "even": 10, "x1": 8, "x2": 8, "x3": 4, "X": 5}
 STANDS, STAND_LENGTH = 5, 245 * mm  # for 14 tiles
 # A stand's strips, from one long edge to the other, and the fold that follows each.
 STRIPS = (
@@ -58,6 +62,34 @@ class _Booklet:
             x, y = left + column * (WIDTH + GAP), self.size[1] - 15 * mm - (row + 1) * (length + 2 * GAP)
             self.canvas.drawImage(image, x, y, WIDTH, length, mask="auto")
 
+    def put(self, x: float, y: float, draw: Callable[..., None], *more: object) -> None:
+        """So far from the page's upper left corner."""
+        self.canvas.saveState()
+        self.canvas.translate(x, self.size[1] - y)
+        draw(self.canvas, *more)
+        self.canvas.restoreState()
+
+    def later_missions(self) -> None:
+        cards = list(components.cards())
+        width, height = components.CARD
+        for first in range(0, len(cards), CARDS_ACROSS**2):
+            for place, card in enumerate(cards[first : first + CARDS_ACROSS**2]):
+                row, column = divmod(place, CARDS_ACROSS)
+                self.put(MARGIN + column * width, MARGIN + (row + 1) * height, components.draw_card, card)
+            self.end_page("The later missions' cards. The table deals them on its screens too.")
+        for place in range(components.OXYGEN):
+            self.put(
+                MARGIN + place % ACROSS * 18 * mm, MARGIN + (place // ACROSS + 1) * 28 * mm, components.draw_oxygen
+            )
+        for place, name in enumerate(("Robot", "Pawn")):
+            self.put(MARGIN + place * 30 * mm, 175 * mm, components.draw_figure, name)
+        self.end_page("Oxygen, and two figures to fold in the middle.")
+        for floor in bunker_map.GROUND, bunker_map.BASEMENT:
+            self.put(40 * mm, 120 * mm + floor * 115 * mm, components.draw_floor, floor)
+        self.end_page(
+            "The bunker's ground floor and basement. The dashed lines are the door, the stairs' gate and the laser."
+        )
+
     def stand(self) -> None:
         canvas = self.canvas
         across = sum(width for width, *_ in STRIPS) * mm
@@ -90,5 +122,8 @@ def tiles_pdf(paper: str) -> bytes:
     for _ in range(STANDS):
         booklet.stand()
         booklet.end_page(STAND_ADVICE)
+    booklet.grid([art.token(DESIGN, sign) for sign, count in LATER_TOKENS.items() for _ in range(count)])
+    booklet.end_page("From here on: the later missions, which you may want to leave unread. These are their tokens.")
+    booklet.later_missions()
     booklet.canvas.save()
     return booklet.pdf.getvalue()

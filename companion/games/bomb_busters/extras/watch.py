@@ -10,13 +10,15 @@ from companion.core.game import AnyGame
 from companion.core.match import Match
 from companion.core.records import Record, View
 from companion.games.bomb_busters.rules import moves as m
-from companion.games.bomb_busters.rules.equipment import POST_IT
+from companion.games.bomb_busters.rules.equipment import AT_ONCE, POST_IT
 from companion.games.bomb_busters.rules.missions import Draw
 from companion.games.bomb_busters.rules.setup import FEWEST_PLAYERS, MOST_PLAYERS
 from companion.games.bomb_busters.rules.state import State
 from companion.games.bomb_busters.rules.wires import RED
 from companion.games.declaration import Watch
 from errors import InputError, RefusalError
+
+WATCHED = {"parity_tokens", "count_tokens", "x_wire_any", "x_wire_locked", "speech_no_numbers", "clock_plain"}
 
 
 def _on_the_board(flag: str, text: str, draw: Draw, blue: int) -> tuple[int, ...]:
@@ -41,8 +43,10 @@ class MissionWatch(Watch[State, m.Event]):
         except RefusalError:
             raise InputError(f"there is no mission {mission}") from None
         wires = setup.mission
+        if not {*wires.mechanisms} <= WATCHED:
+            raise InputError(f"a film cannot show the cards and choices of mission {mission}")
         # No equipment is used, and with the Post-It every token would be asked about.
-        equipment = sorted(wires.cards, key=lambda card: card == POST_IT)[: setup.equipment_dealt]
+        equipment = sorted(wires.cards, key=lambda card: card in (POST_IT, *AT_ONCE))[: setup.equipment_dealt]
         kit = m.Kit(
             equipment=tuple(equipment),
             reds=_on_the_board("reds", reds, wires.red, wires.blue),

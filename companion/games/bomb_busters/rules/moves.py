@@ -5,16 +5,18 @@ These are stored in the journal: add to them, but rename nothing.
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, JsonValue
 
 from companion.core import rules
 from companion.core.records import Record
-from companion.games.bomb_busters.rules.wires import Number, Value, Wire
+from companion.games.bomb_busters.rules.equipment import POST_IT, Card, Shared
+from companion.games.bomb_busters.rules.wires import Number, Sign, Value, Wire
 
 # A stand and a place on it. A form writes "2 7".
 Place = Annotated[tuple[int, int], BeforeValidator(lambda place: place.split() if isinstance(place, str) else place)]
-Card = Annotated[int, Field(ge=0, le=12)]
-Outcome = Literal["defused", "red_wire", "detonator", "time_up", "abandoned"]
+Outcome = Literal["defused", "red_wire", "detonator", "time_up", "abandoned", "wrong_call", "stuck", "special_rule"]
+Marking = Literal["x", "outward"]  # of a wire that stands out of order, and to which no equipment applies
+TEAM = 0  # in place of a player: anyone at the table
 
 
 class Spot(Record):
@@ -33,7 +35,7 @@ class Lying(Record):
     """A cut tile or an info token on the real table. A tap leaves open what it does not tell."""
 
     kind: Literal["tile", "token"]
-    value: Value | None = None
+    value: Value | Sign | None = None
     player: int | None = None
     spot: Spot | None = None
 
@@ -41,18 +43,41 @@ class Lying(Record):
 # Setting up
 
 
+class Shuffle(Record):
+    """Secret. The order of every deck of a later mission follows from it, so that no undo can shuffle again."""
+
+    type: Literal["shuffle"] = "shuffle"
+    seed: int
+
+
 class Deal(Record):
     type: Literal["deal"] = "deal"
     stands: tuple[tuple[Wire, ...], ...]
+    marked: tuple[tuple[Place, Marking], ...] = ()
+    aside: tuple[Wire, ...] = ()
 
 
 class Kit(Record):
     """What lies open on the board: the equipment, and the numbers of the red and yellow wires that may be in play."""
 
     type: Literal["kit"] = "kit"
-    equipment: tuple[Number, ...] = ()
+    equipment: tuple[Shared, ...] = ()
     reds: tuple[Number, ...] = ()
     yellows: tuple[Number, ...] = ()
+
+
+class Character(Record):
+    """Before the deal, a player takes the character with that equipment."""
+
+    type: Literal["character"] = "character"
+    player: int
+    card: Card
+
+
+class Ready(Record):
+    """The table has read the mission's rule, and the deal may show."""
+
+    type: Literal["ready"] = "ready"
 
 
 class Begin(Record):
@@ -73,11 +98,12 @@ class Open(Record):
 
 
 class Point(Record):
-    """An info token for one's own wire: the opening one, or the Post-It."""
+    """An info token for one's own wire: the opening one, or that of a card."""
 
     type: Literal["point"] = "point"
     player: int
     own: Place
+    card: Card = POST_IT
 
 
 class Aim(Record):
@@ -88,12 +114,32 @@ class Aim(Record):
     targets: tuple[Place, ...] = ()
     own: tuple[Place, ...] = ()
     detector: Annotated[Card | None, BeforeValidator(lambda card: None if card == "" else card)] = None
+    value: Value | None = None  # that is named for a wire which faces outward
 
 
 class CutAlone(Record):
     type: Literal["cut_alone"] = "cut_alone"
     player: int
     own: Place
+    is_a_pair: bool = False  # with the Fast Pass
+
+
+class Group(Record):
+    """Points at several wires at once, or at one that needs no twin."""
+
+    type: Literal["group"] = "group"
+    player: int
+    value: Value
+    targets: tuple[Place, ...] = Field(default=(), max_length=8)
+
+
+class Grab(Record):
+    """The Grappling Hook."""
+
+    type: Literal["grab"] = "grab"
+    player: int
+    target: Place
+    stand: int
 
 
 class Label(Record):
@@ -189,12 +235,42 @@ class Use(Record):
 
     type: Literal["use"] = "use"
     card: Card
-    players: tuple[int, ...] = ()  # for the Batteries and the Coffee Mug
+    players: tuple[int, ...] = ()  # for the Batteries, the Coffee Mug and the Grappling Hook
     number: Number | None = None  # for the Radar
+    by: int | None = None  # the kiosk need not say
+
+
+class Words(Record):
+    """A mechanism's question, choice or news. What `about` means, and which of the rest it has, is up to `by`."""
+
+    by: str = Field(max_length=40)
+    about: str = Field(max_length=40)
+    player: int = TEAM
+    mate: int | None = None
+    number: int | None = None
+    other: int | None = None  # a second number
+    value: Value | None = None
+    letter: str | None = Field(default=None, max_length=1)  # of a constraint card
+    way: str | None = Field(default=None, max_length=10)
+    own: Place | None = None
+
+
+class Act(Words):
+    """One of the choices that a mechanism has listed."""
+
+    type: Literal["act"] = "act"
+    answers: bool = False  # a question, or else it was only on offer
+
+
+class Chime(Record):
+    """The next event of a timed mission is due."""
+
+    type: Literal["chime"] = "chime"
+    at: float  # seconds of play
 
 
 class ByHand(Record):
-    """What a later mission's special rule does, or a slip calls for: a step of the dial, a turn, or one cut wire."""
+    """What an owner's own rule does, or a slip calls for: a step of the dial, a turn, or one cut wire."""
 
     type: Literal["by_hand"] = "by_hand"
     steps: Literal[-1, 0, 1] = 0
@@ -228,6 +304,60 @@ class Turn(Record):
     opening: bool = False
 
 
+class Handed(Record):
+    """The turn is someone else's to finish."""
+
+    type: Literal["handed"] = "handed"
+    player: int
+
+
+class Seated(Record):
+    """The players from the captain's seat on. The stands stay where they are."""
+
+    type: Literal["seated"] = "seated"
+    players: tuple[int, ...]
+    were: tuple[int, ...]
+
+
+class Laid(Record):
+    """A part of the board, or of what is hidden, as it is from now on."""
+
+    type: Literal["laid"] = "laid"
+    part: str
+    to: JsonValue
+    is_hidden: bool = False
+
+
+class Told(Words):
+    type: Literal["told"] = "told"
+
+
+class Known(Record):
+    """What the rules have let everyone know: one of these wires has one of these values, or none has."""
+
+    type: Literal["known"] = "known"
+    places: tuple[Place, ...]
+    values: tuple[Value, ...]
+    holds: bool
+
+
+class Stock(Record):
+    """So many wires count as that value, cut or not."""
+
+    type: Literal["stock"] = "stock"
+    value: Value
+    count: int
+
+
+class Pointed(Record):
+    """What the table sees of a group cut."""
+
+    type: Literal["pointed"] = "pointed"
+    player: int
+    targets: tuple[Place, ...]
+    value: Value
+
+
 class Called(Record):
     """What the table hears of a dual cut. Which wire the caller would cut stays theirs to know."""
 
@@ -235,6 +365,7 @@ class Called(Record):
     player: int
     targets: tuple[Place, ...]
     values: tuple[Value, ...]
+    halves: tuple[Place, ...] | None = None  # those that it may be, unless that is any of the caller's
 
 
 class Cut(Record):
@@ -254,6 +385,21 @@ class Token(Record):
     type: Literal["token"] = "token"
     value: Value
     place: Place
+    stays: bool = True
+
+
+class Signed(Record):
+    """A token that says something else than its wire's value."""
+
+    type: Literal["signed"] = "signed"
+    sign: Sign
+    place: Place
+
+
+class Untold(Record):
+    """This miss gets no token, whatever its wire is."""
+
+    type: Literal["untold"] = "untold"
 
 
 class Expected(Record):
@@ -272,6 +418,21 @@ class Used(Record):
     type: Literal["used"] = "used"
     card: Card
     player: int | None = None
+    is_personal: bool = False  # it was that player's character
+
+
+class Drawn(Record):
+    """More equipment is turned up."""
+
+    type: Literal["drawn"] = "drawn"
+    cards: tuple[Shared, ...]
+
+
+class Restocked(Record):
+    """Spent equipment is ready again."""
+
+    type: Literal["restocked"] = "restocked"
+    cards: tuple[Shared, ...]
 
 
 class Recharged(Record):
@@ -293,10 +454,47 @@ class Swapped(Record):
     arrived: tuple[Place, Place]  # on the same stands
 
 
-Own = Point | Aim | CutAlone | Label | Offer | Choose
+class Joined(Record):
+    """A wire is sorted into a stand: a teammate's, or a secret `wire` from elsewhere."""
+
+    type: Literal["joined"] = "joined"
+    player: int
+    place: Place | None = None  # with phones
+    giver: int | None = None
+    left: Place | None = None
+    wire: Wire | None = None
+
+
+class Restored(Record):
+    """A cut wire stands again."""
+
+    type: Literal["restored"] = "restored"
+    player: int
+    value: Value
+    place: Place | None = None
+
+
+class Disguised(Record):
+    """Another cut wire lies in this one's place, or none."""
+
+    type: Literal["disguised"] = "disguised"
+    place: Place
+    shows: Wire | Literal[""]
+
+
+def completes(move: object) -> bool:
+    """Whether it belongs to the action before it."""
+    return isinstance(move, Choose) or (isinstance(move, Act) and move.answers)
+
+
+Own = Point | Aim | CutAlone | Label | Offer | Choose | Group | Grab
 Reported = Begin | Open | DualCut | SoloCut | Miss | HitRed | RevealReds | Foul | Recount
-_Both = Deal | Kit | Locate | Dismiss | Assist | Mark | End
+_Both = Shuffle | Deal | Kit | Locate | Dismiss | Assist | Mark | End
 _Told = Turn | Called | Cut | Missed | Token | Expected | Dial | Used | Recharged | Echo | Swapped
-Move = Annotated[_Both | Own | Reported | Use | ByHand, Field(discriminator="type")]
-Event = Annotated[_Both | _Told | Begin | Aim | Offer | Label | Recount | Foul, Field(discriminator="type")]
+_OfMechanisms = Handed | Seated | Laid | Told | Known | Stock | Pointed | Signed | Untold | Restored | Disguised
+_OfCards = Drawn | Restocked | Joined
+Move = Annotated[_Both | Own | Reported | Use | ByHand | Character | Ready | Act | Chime, Field(discriminator="type")]
+Event = Annotated[
+    _Both | _Told | _OfMechanisms | _OfCards | Begin | Aim | Offer | Label | Recount | Foul, Field(discriminator="type")
+]
 Step = rules.Step[Move, Event]

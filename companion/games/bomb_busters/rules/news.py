@@ -9,10 +9,11 @@ from companion.games.bomb_busters.rules.moves import Step
 from companion.games.bomb_busters.rules.wires import RED
 
 PUBLIC = m.Used, m.Called, m.Token, m.Missed, m.Foul, m.Recharged, m.Echo, m.Label, m.Offer, m.Swapped, m.Recount
+LATER = m.Told, m.Signed, m.Pointed, m.Drawn, m.Restocked, m.Joined
 
 
 def lines(step: Step) -> Iterator[View]:
-    if isinstance(step.move, m.ByHand | m.Open):
+    if isinstance(step.move, m.ByHand | m.Open | m.Ready):
         yield {"type": step.move.type}
     # Wires of one value are cut together, but each player reveals their own reds.
     for cut, events in groupby(step.events, lambda e: isinstance(e, m.Cut) and (e.value, e.value == RED and e.player)):
@@ -22,16 +23,21 @@ def lines(step: Step) -> Iterator[View]:
             places = [c.place for c in cuts if c.place]
             yield {"type": "cut", "value": cut[0], "count": len(cuts), "players": players, "places": places}
         else:
-            yield from (event.model_dump() for event in events if isinstance(event, PUBLIC))
+            yield from (event.model_dump(exclude={"wire"}) for event in events if isinstance(event, PUBLIC + LATER))
 
 
 def actions(steps: Sequence[Step]) -> list[View]:
-    """A teammate's choice belongs to the action that asked for it."""
+    """An answer belongs to the action that asked for it."""
     told: list[View] = []
     for step in steps:
-        before = told.pop()["lines"] if isinstance(step.move, m.Choose) and told else []
+        before = told.pop()["lines"] if m.completes(step.move) and told else []
         told.append({"step": step.id, "lines": [*before, *lines(step)]})
     return told
+
+
+def last_action(steps: Sequence[Step]) -> list[View]:
+    first = max((place for place, step in enumerate(steps) if not m.completes(step.move)), default=0)
+    return actions(steps[first:])
 
 
 def places(action: View) -> set[tuple[int, int]]:
@@ -39,4 +45,4 @@ def places(action: View) -> set[tuple[int, int]]:
     told = action["lines"]
     many = (place for line in told for key in ("targets", "places", "arrived") for place in line.get(key, ()))
     offered = (line["own"] for line in told[-1:] if line["type"] == "offer")
-    return {*many, *(line["place"] for line in told if line["type"] == "token"), *offered}
+    return {*many, *(line["place"] for line in told if line.get("place")), *offered}

@@ -1,57 +1,24 @@
 """The rules of Bomb Busters: a state and a move in, events or a refusal out."""
 
-from companion.games.bomb_busters.rules import dealt, reported, turns
+from companion.games.bomb_busters.rules import dealt, gear, groups, limits, opening, reported, turns, unlocks
 from companion.games.bomb_busters.rules import equipment as e
 from companion.games.bomb_busters.rules import moves as m
-from companion.games.bomb_busters.rules.missions import FURTHEST
-from companion.games.bomb_busters.rules.setup import TRAINING
+from companion.games.bomb_busters.rules.effects import advance_the_dial, lay
+from companion.games.bomb_busters.rules.mixing import mechanisms_of
+from companion.games.bomb_busters.rules.setup import TRAINING, Setup
 from companion.games.bomb_busters.rules.state import Ruling, State, evolve
 from errors import RefusalError, require
 
-WITHOUT_A_WIRE = e.REWINDER, e.BATTERIES, e.RADAR, e.STABILIZER, e.COFFEE_MUG
 
-
-def _kit(rule: Ruling, kit: m.Kit) -> None:
-    setup = rule.state.setup
-    mission = rule.state.setup.mission
-    require(setup.pi_deals or not rule.state.counts, "stale")
-    wanted = setup.equipment_dealt, mission.red.shown, mission.yellow.shown
-    equipment, reds, yellows = (tuple(sorted({*numbers})) for numbers in (kit.equipment, kit.reds, kit.yellows))
-    require((len(equipment), len(reds), len(yellows)) == wanted, "count_the_kit")
-    require({*kit.equipment} <= {*mission.cards} and all(n < mission.blue for n in kit.reds + kit.yellows), "stale")
-    rule(m.Kit(equipment=equipment, reds=reds, yellows=yellows))
-    if setup.pi_deals:
-        dealt.call_for_a_token(rule, setup.players)
-
-
-def _rewind(rule: Ruling) -> None:
-    require(rule.state.dial < FURTHEST, "dial_is_back")
-    rule(m.Dial(steps=rule.state.dial + 1))
-
-
-def _use(rule: Ruling, use: m.Use) -> None:
-    state = rule.state
-    require(use.card in WITHOUT_A_WIRE or not state.setup.pi_deals, "not_understood")
-    turns.spend(rule, use.card, state.active if use.card in e.OWN_TURN else None)
-    match use.card:
-        case e.REWINDER:
-            _rewind(rule)
-        case e.BATTERIES:
-            require(0 < len(use.players) <= 2 and {*use.players} <= state.flat, "one_or_two_spent")
-            rule(m.Recharged(players=use.players))
-        case e.COFFEE_MUG:
-            require(len(use.players) == 1 and use.players[0] in state.mates(state.active), "needs_wires")
-            turns.give_the_turn(rule, use.players[0])
-        case e.RADAR if state.setup.pi_deals:
-            require(use.number, "not_understood")
-            dealt.radar(rule, use.number or 0)
-        case e.POST_IT:
-            rule(m.Expected(token=m.Lying(kind="token")))
+def start(setup: Setup) -> State:
+    return State(setup, setup.captain, setup.dial, setup.wires, mechanisms_of(setup.mission))
 
 
 def may_go_by_hand(state: State) -> bool:
     """Where the Pi sees everything and knows every rule, there is nothing to put right."""
-    return not (state.setup.pi_deals and state.setup.number in TRAINING)
+    setup = state.setup
+    knows_every_rule = (setup.number in TRAINING or setup.mission.mechanisms) and not setup.mission.note
+    return not (setup.pi_deals and knows_every_rule)
 
 
 def _by_hand(rule: Ruling, move: m.ByHand) -> None:
@@ -59,46 +26,106 @@ def _by_hand(rule: Ruling, move: m.ByHand) -> None:
     player = move.player
     require(may_go_by_hand(state), "not_understood")
     if move.steps < 0:
-        turns.advance_the_dial(rule)
+        advance_the_dial(rule)
     elif move.steps:
-        _rewind(rule)
+        gear.rewind(rule)
     elif player is None or not state.left.get(player):
         raise RefusalError("needs_wires")
     elif move.own:
-        require(move.own in state.hand(player), "name_your_own")
+        require(move.own in state.seen_hand(player), "name_your_own")
         rule(m.Cut(player=player, value=state.tile(move.own).value, place=move.own), m.Dial(steps=state.dial))
     elif move.value:
         require(not state.setup.pi_deals and state.uncut(move.value), "all_cut")
         rule(m.Cut(player=player, value=move.value), m.Dial(steps=state.dial))
     else:
-        turns.give_the_turn(rule, player)
+        turns.begin(rule, player)
+
+
+def _choose(rule: Ruling, move: m.Choose) -> None:
+    asked = rule.state.asked
+    require(move.player == rule.state.chooser, "stale")
+    require(move.own in dealt.choices(rule.state), "not_that_wire")
+    if isinstance(asked, m.Aim):
+        dealt.cut_or_miss(rule, asked, move.own)
+    elif asked:
+        gear.swap(rule, asked.own, move.own)
+
+
+def _act(rule: Ruling, act: m.Act) -> None:
+    state = rule.state
+    require(act in limits.acts(state), "not_a_choice")
+    if act.answers:
+        lay(rule, asks=state.board.asks[1:])
+    next(each for each in state.mechanisms if each.name == act.by).act(rule, act)
+
+
+def due(state: State) -> float | None:
+    """In seconds of play."""
+    dues = (each.due(state) for each in state.mechanisms if state.under_way)
+    return min((due for due in dues if due is not None), default=None)
+
+
+def _chime(rule: Ruling, move: m.Chime) -> None:
+    at = due(rule.state)
+    require(at is not None and at <= move.at, "stale")
+    for each in rule.state.mechanisms:
+        each.chime(rule, move.at)
+
+
+def _is_free(state: State, move: m.Move) -> bool:
+    """Whether it may come before the answer to a question. Some equipment may, between two actions."""
+    is_any_time = isinstance(move, m.Point | m.Label | m.Offer | m.Grab) or (
+        isinstance(move, m.Use) and move.card not in e.OWN_TURN
+    )
+    return isinstance(move, m.Act | m.Choose) or (is_any_time and state.board.stage == "play")
 
 
 def _play(rule: Ruling, move: m.Move) -> None:
     state = rule.state
-    require(not state.asked or isinstance(move, m.Choose), "teammate_chooses")
-    require(not state.opening or isinstance(move, m.Point), "tokens_first")
-    require(not isinstance(move, m.Aim | m.CutAlone) or move.player == state.active, "out_of_turn")
+    require(not state.chooser or isinstance(move, m.Choose), "teammate_chooses")
+    require(not state.board.asks or _is_free(state, move), "answer_first")
+    require(not state.opening or isinstance(move, m.Point | m.Act), "tokens_first")
+    require(not isinstance(move, m.Aim | m.CutAlone | m.Group) or move.player == state.active, "out_of_turn")
     match move:
         case m.Point():
-            dealt.point(rule, move)
+            gear.point(rule, move)
+            if state.opening:
+                opening.after_a_token(rule)
         case m.Aim():
             dealt.aim(rule, move)
         case m.CutAlone():
             dealt.cut_alone(rule, move)
+        case m.Group():
+            groups.cut(rule, move)
         case m.Label():
-            dealt.label(rule, move)
+            gear.label(rule, move)
         case m.Offer():
-            dealt.offer(rule, move)
+            gear.offer(rule, move)
+        case m.Grab():
+            gear.grab(rule, move)
         case m.Choose():
-            dealt.choose(rule, move)
+            _choose(rule, move)
         case m.Use():
-            _use(rule, move)
+            gear.use(rule, move)
+        case m.Act():
+            _act(rule, move)
         case m.ByHand():
             _by_hand(rule, move)
         case _:
             reported.report(rule, move)
-    turns.settle(rule)
+
+
+def _go_on(rule: Ruling) -> None:
+    """From where a question has held play up, for as long as no other does."""
+    stages = {"set_up": opening.after_the_set_up, "opening": opening.after_a_token, "aim": dealt.after_paying}
+    before = -1
+    while not rule.state.outcome and len(rule.events) > before:
+        before = len(rule.events)
+        unlocks.catch_up(rule)
+        if (stage := rule.state.board.stage) != "play":
+            stages.get(stage, turns.go_on)(rule)
+        elif not turns.waits(rule, "play"):
+            turns.settle(rule)
 
 
 def decide(state: State, move: m.Move) -> list[m.Event]:
@@ -107,12 +134,21 @@ def decide(state: State, move: m.Move) -> list[m.Event]:
     require(not isinstance(move, m.Own) or move.player in state.setup.players, "not_your_move")
     require(not state.outcome or isinstance(move, m.Mark | m.Dismiss), "game_over")
     match move:
+        case m.Shuffle():
+            opening.shuffle(rule, move)
         case m.Deal():
             require(not state.stands, "stale")
             rule(move)
         case m.Kit():
-            require(not state.setup.pi_deals or state.actions == 1, "stale")
-            _kit(rule, move)
+            opening.kit(rule, move)
+        case m.Character():
+            opening.take_a_character(rule, move)
+        case m.Ready():
+            opening.ready(rule)
+        case m.Dismiss() | m.Assist() | m.Mark() | m.End():
+            rule(move)
+        case _ if state.board.briefing:
+            raise RefusalError("not_begun")
         case m.Begin():
             reported.begin(rule, move)
         case m.Open():
@@ -120,10 +156,12 @@ def decide(state: State, move: m.Move) -> list[m.Event]:
         case m.Locate():
             require(state.awaited(move.piece) is not None, "stale")
             rule(move)
-        case m.Dismiss() | m.Assist() | m.Mark() | m.End():
-            rule(move)
+        case m.Chime():
+            _chime(rule, move)
+            _go_on(rule)
         case _:
             _play(rule, move)
+            _go_on(rule)
     return rule.events
 
 

@@ -1,19 +1,18 @@
 """What is agreed before a mission: which one, who is captain, and whether the wires are real."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from companion.core.records import Record
-from companion.games.bomb_busters.rules.equipment import CARDS
-from companion.games.bomb_busters.rules.missions import Mission
-from companion.games.bomb_busters.rules.wires import COPIES, RED, YELLOW, Number
+from companion.games.bomb_busters.rules.equipment import UNLOCKED_BY, Shared
+from companion.games.bomb_busters.rules.missions import FURTHEST, Mission
+from companion.games.bomb_busters.rules.wires import COPIES, RED, YELLOW
 
 Way = Literal["phones", "box"]
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 5
 FREE_PLAY = 0  # where a mission's number would stand
 TRAINING = range(1, 9)  # the missions without a special rule
-Won = Annotated[tuple[Annotated[int, Field(ge=1, le=99)], ...], Field(max_length=99)]
 
 
 class Options(Mission):
@@ -21,10 +20,18 @@ class Options(Mission):
 
     way: Way = "phones"
     number: int = 1
+    shipped: bool = False  # or else the owner's own mission of that number goes first
     captain: int
     bots: int = Field(0, ge=0, lt=MOST_PLAYERS)  # they sit after the last person
-    won: Won = ()  # the table's progress, which each game hands on to the next
-    equipment: tuple[Number, ...] = Field((), max_length=len(CARDS))  # a form says nothing of boxes that are not ticked
+    equipment: tuple[Shared, ...] = Field((), max_length=len(UNLOCKED_BY))  # a form omits boxes that are not ticked
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_a_form_writes(cls, options: object) -> object:
+        """One choice has to say both, as in "9 shipped"."""
+        if isinstance(options, dict) and str(options.get("number")).endswith(" shipped"):
+            return options | {"number": options["number"].split()[0], "shipped": True}
+        return options
 
 
 class Setup(Record):
@@ -34,7 +41,10 @@ class Setup(Record):
     number: int
     mission: Mission
     players: tuple[int, ...]  # clockwise from the captain
-    won: Won = ()
+    is_own: bool = False  # of the owner's making, and so no part of the campaign
+    aside: int = 0  # wires that are dealt to no stand
+    face_down: bool = False  # whether the equipment begins so
+    won: tuple[int, ...] = ()  # only in games that an earlier release has stored
 
     @property
     def pi_deals(self) -> bool:
@@ -43,7 +53,15 @@ class Setup(Record):
     @property
     def dial(self) -> int:
         """Steps to the skull at the start."""
-        return self.mission.dial or len(self.players)
+        return min(FURTHEST, (self.mission.dial or len(self.players)) + self.mission.spare_steps)
+
+    @property
+    def captain(self) -> int:
+        return self.players[0]
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return tuple(range(1, self.mission.blue + 1))
 
     @property
     def owners(self) -> tuple[int, ...]:
@@ -55,18 +73,21 @@ class Setup(Record):
     def wires(self) -> dict[str, int]:
         """How many of each value are in play."""
         mission = self.mission
-        blues = {str(number): COPIES for number in range(1, mission.blue + 1)}
+        blues = {str(number): COPIES for number in self.numbers}
         return blues | {YELLOW: mission.yellow.used, RED: mission.red.used}
 
     @property
     def counts(self) -> tuple[int, ...]:
         """The tiles on each stand, if they are dealt stand by stand from the captain."""
-        each, spare = divmod(sum(self.wires.values()), len(self.owners))
+        each, spare = divmod(sum(self.wires.values()) - self.aside, len(self.owners))
         return tuple(each + (stand < spare) for stand in range(len(self.owners)))
 
     @property
     def equipment_dealt(self) -> int:
-        return min(len(self.players), len(self.mission.cards))
+        return 0 if self.face_down else min(len(self.players), len(self.mission.cards))
+
+    def stands_of(self, player: int) -> list[int]:
+        return [stand for stand, owner in enumerate(self.owners) if owner == player]
 
     def after(self, player: int) -> tuple[int, ...]:
         """Everyone, clockwise, ending with that player."""

@@ -2,27 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from companion.core import rules
 from companion.games.bomb_busters.rules import moves as m
+from companion.games.bomb_busters.rules import stands
+from companion.games.bomb_busters.rules.board import Board, Hidden, changed
 from companion.games.bomb_busters.rules.equipment import DOUBLE_DETECTOR, OWN_TURN, UNLOCKED_BY
 from companion.games.bomb_busters.rules.setup import Setup
-from companion.games.bomb_busters.rules.wires import value_of
+from companion.games.bomb_busters.rules.stands import Place, Stands, Tile
 
-
-@dataclass(frozen=True)
-class Tile:
-    wire: str  # secret until it is cut
-    cut: bool = False
-    token: bool = False
-    equals_next: bool | None = None  # by a label
-
-    @property
-    def value(self) -> str:
-        return value_of(self.wire)
-
-
-Stand = tuple[Tile, ...]
+if TYPE_CHECKING:
+    from companion.games.bomb_busters.rules.mechanism import Mechanism
 
 
 @dataclass(frozen=True)
@@ -30,6 +21,10 @@ class State:
     setup: Setup
     active: int
     dial: int  # steps to the skull
+    stock: Mapping[str, int]  # how many wires count as each value
+    mechanisms: tuple["Mechanism", ...] = ()
+    board: Board = field(default_factory=Board)
+    hidden: Hidden = field(default_factory=Hidden)
     kit: m.Kit = field(default_factory=m.Kit)
     counts: tuple[int, ...] = ()  # as dealt
     left: Mapping[int, int] = field(default_factory=dict)  # each player's uncut wires
@@ -38,9 +33,9 @@ class State:
     actions: int = 0
     misses: int = 0
     spent: frozenset[int] = frozenset()  # equipment
-    flat: frozenset[int] = frozenset()  # the players whose Double Detector is spent
+    flat: frozenset[int] = frozenset()  # the players whose character's equipment is spent
     in_use: frozenset[int] = frozenset()  # during this turn
-    stands: tuple[Stand, ...] = ()  # with phones
+    stands: Stands = ()  # with phones
     asked: m.Aim | m.Offer | None = None  # a teammate must choose. Its `own` is secret in an aim
     echo: m.Echo | None = None  # the Radar's answers, until the turn ends
     lying: tuple[m.Lying, ...] = ()  # with the box
@@ -60,36 +55,64 @@ class State:
         return bool(self.misses and self.lying and self.lying[-1].kind == "token" and self.lying[-1].spot)
 
     def uncut(self, value: str) -> int:
-        return self.setup.wires.get(value, 0) - self.cut.count(value)
+        return self.stock.get(value, 0) - self.cut.count(value)
+
+    @property
+    def unfinished(self) -> list[int]:
+        return [number for number in self.setup.numbers if self.uncut(str(number))]
+
+    @property
+    def with_wires(self) -> list[int]:
+        """From the captain."""
+        return [player for player in self.setup.players if self.left.get(player)]
+
+    def character(self, player: int) -> int:
+        return self.board.characters.get(player, DOUBLE_DETECTOR)
+
+    def is_unlocked(self, card: int) -> bool:
+        value, wanted = UNLOCKED_BY[card]
+        is_cut = self.cut.count(value) >= wanted and not any(each.locks(self, card) for each in self.mechanisms)
+        return is_cut or card in self.board.unlocked
 
     def is_ready(self, card: int) -> bool:
-        if card == DOUBLE_DETECTOR:
-            return self.active not in self.flat
-        return card in self.kit.equipment and card not in self.spent and self.cut.count(str(card)) >= UNLOCKED_BY
+        """Of the shared equipment."""
+        is_there = card in self.kit.equipment and card not in self.spent and card not in self.board.discarded
+        return is_there and self.is_unlocked(card)
 
     def mates(self, player: int) -> list[int]:
         """Those who have wires left, clockwise."""
         return [mate for mate in self.setup.after(player)[:-1] if self.left.get(mate)]
 
-    def tile(self, place: tuple[int, int]) -> Tile:
+    def tile(self, place: Place) -> Tile:
         return self.stands[place[0]][place[1]]
 
-    def owner(self, place: tuple[int, int]) -> int:
+    def owner(self, place: Place) -> int:
         return self.setup.owners[place[0]]
 
-    def places(self) -> Iterator[tuple[int, int]]:
+    def places(self) -> Iterator[Place]:
         return ((stand, place) for stand, tiles in enumerate(self.stands) for place in range(len(tiles)))
 
-    def hand(self, player: int) -> list[tuple[int, int]]:
+    def hand(self, player: int) -> list[Place]:
         """The places of that player's uncut wires."""
-        owners = self.setup.owners
-        return [place for place in self.places() if owners[place[0]] == player and not self.tile(place).cut]
+        own = self.setup.stands_of(player) if self.stands else []
+        return [(stand, at) for stand in own for at, tile in enumerate(self.stands[stand]) if not tile.cut]
+
+    def seen_hand(self, player: int) -> list[Place]:
+        return [place for place in self.hand(player) if self.tile(place).marking != "outward"]
+
+    def sorted_hand(self, player: int) -> list[Place]:
+        """Equipment and tokens ignore the rest."""
+        return [place for place in self.hand(player) if not self.tile(place).marking]
+
+    def held(self, player: int) -> set[str]:
+        """The values that they can see in their hand."""
+        return {self.tile(place).value for place in self.seen_hand(player)}
 
     @property
     def chooser(self) -> int | None:
         if isinstance(self.asked, m.Offer):
             return self.asked.mate
-        return self.owner(self.asked.targets[0]) if self.asked else None
+        return self.owner(self.asked.targets[0]) if self.asked and self.board.stage != "aim" else None
 
     def awaited(self, piece: m.Lying) -> int | None:
         """Which of those that were tapped this may be. Of tokens, only the last is still expected."""
@@ -102,45 +125,68 @@ class State:
         return None
 
 
-def start(setup: Setup) -> State:
-    return State(setup, setup.players[0], setup.dial)
-
-
 def _dealt(state: State, counts: tuple[int, ...]) -> State:
     hands = list(zip(state.setup.owners, counts, strict=True))
     left = {player: sum(count for owner, count in hands if owner == player) for player in state.setup.players}
     return replace(state, counts=counts, left=left, actions=state.actions + 1)
 
 
-def _with_stand(state: State, stand: int, tiles: Stand) -> State:
-    return replace(state, stands=(*state.stands[:stand], tiles, *state.stands[stand + 1 :]))
+def _with(state: State, place: Place, **changes: Any) -> State:
+    return replace(state, stands=stands.with_tile(state.stands, place, replace(state.tile(place), **changes)))
 
 
-def _with_tile(state: State, place: tuple[int, int], tile: Tile) -> State:
-    stand, at = place
-    tiles = state.stands[place[0]]
-    return _with_stand(state, stand, (*tiles[:at], tile, *tiles[at + 1 :]))
-
-
-def _unlabelled(tiles: Stand) -> Stand:
-    """A label goes when the last of these gets another neighbour."""
-    return (*tiles[:-1], *(replace(tile, equals_next=None) for tile in tiles[-1:]))
-
-
-def _swapped(state: State, swap: m.Swapped) -> State:
-    given = [replace(state.tile(place), equals_next=None) for place in swap.left]
-    for (stand, gone), (_, new), tile in zip(swap.left, swap.arrived, given[::-1], strict=True):
-        rest = (*_unlabelled(state.stands[stand][:gone]), *state.stands[stand][gone + 1 :])
-        state = _with_stand(state, stand, (*_unlabelled(rest[:new]), tile, *rest[new:]))
-    return replace(state, asked=None, echo=None, actions=state.actions + 1)
+def _counted(state: State, player: int, more: int) -> State:
+    return replace(state, left={**state.left, player: state.left[player] + more})
 
 
 def _cut(state: State, cut: m.Cut) -> State:
-    state = replace(state, cut=(*state.cut, cut.value), left={**state.left, cut.player: state.left[cut.player] - 1})
+    state = _counted(replace(state, cut=(*state.cut, cut.value), asked=None), cut.player, -1)
     if cut.place:
-        return _with_tile(state, cut.place, replace(state.tile(cut.place), cut=True, token=False))
+        return _with(state, cut.place, cut=True, token=False, signs=())
     tile = m.Lying(kind="tile", value=cut.value, player=cut.player, spot=cut.spot)
     return replace(state, lying=(*state.lying, tile))
+
+
+def _restored(state: State, wire: m.Restored) -> State:
+    cut = list(state.cut)
+    cut.remove(wire.value)
+    state = _counted(replace(state, cut=tuple(cut)), wire.player, 1)
+    if wire.place:
+        return _with(state, wire.place, cut=False)
+    alike = (
+        n for n, it in enumerate(state.lying) if (it.kind, it.value, it.player) == ("tile", wire.value, wire.player)
+    )
+    last = max(alike)
+    return replace(state, lying=state.lying[:last] + state.lying[last + 1 :])
+
+
+def _joined(state: State, wire: m.Joined) -> State:
+    tile = state.tile(wire.left) if wire.left else Tile(wire.wire or "")
+    if wire.giver:
+        state = _counted(state, wire.giver, -1)
+    if wire.left:
+        state = replace(state, stands=stands.without(state.stands, wire.left))
+    if wire.place:
+        state = replace(state, stands=stands.joined(state.stands, wire.place, tile))
+    return replace(_counted(state, wire.player, 1), echo=None, actions=state.actions + 1)
+
+
+def _seated(state: State, players: tuple[int, ...]) -> State:
+    heirs = dict(zip(state.setup.players, players, strict=True))
+    return replace(
+        state,
+        setup=state.setup.model_copy(update={"players": players}),
+        active=players[0] if state.opening else state.active,
+        left={heirs[player]: count for player, count in state.left.items()},
+        lying=tuple(piece.model_copy(update={"player": piece.player and heirs[piece.player]}) for piece in state.lying),
+    )
+
+
+def _laid(state: State, laid: m.Laid) -> State:
+    if laid.is_hidden:
+        return replace(state, hidden=changed(state.hidden, laid))
+    # Everyone may choose a character at the same time.
+    return replace(state, board=changed(state.board, laid), actions=state.actions + (laid.part != "characters"))
 
 
 def _recounted(state: State, recount: m.Recount) -> State:
@@ -158,16 +204,26 @@ def _recounted(state: State, recount: m.Recount) -> State:
 
 def _used(state: State, used: m.Used) -> State:
     state = replace(state, in_use=state.in_use | {used.card} & {*OWN_TURN}, actions=state.actions + 1)
-    if used.card == DOUBLE_DETECTOR:
-        return replace(state, flat=state.flat | {state.active})
+    if used.is_personal or used.card == DOUBLE_DETECTOR:
+        return replace(state, flat=state.flat | {used.player or state.active})
     return replace(state, spent=state.spent | {used.card})
 
 
 def evolve(state: State, event: m.Event) -> State:
     match event:
         case m.Deal():
-            stands = tuple(tuple(map(Tile, wires)) for wires in event.stands)
-            return _dealt(replace(state, stands=stands), tuple(map(len, stands)))
+            hidden = state.hidden.model_copy(update={"aside": event.aside})
+            return _dealt(replace(state, stands=stands.dealt(event), hidden=hidden), tuple(map(len, event.stands)))
+        case m.Shuffle():
+            return replace(state, hidden=Hidden(seed=event.seed))
+        case m.Laid():
+            return _laid(state, event)
+        case m.Stock():
+            return replace(state, stock={**state.stock, event.value: event.count})
+        case m.Seated():
+            return _seated(state, event.players)
+        case m.Handed():
+            return replace(state, active=event.player, in_use=frozenset(), opening=False, actions=state.actions + 1)
         case m.Begin():
             return _dealt(state, event.counts)
         case m.Kit():
@@ -180,13 +236,26 @@ def evolve(state: State, event: m.Event) -> State:
         case m.Cut():
             return _cut(state, event)
         case m.Missed():
-            return replace(state, misses=state.misses + 1)
+            return replace(state, misses=state.misses + 1, asked=None)
         case m.Token():
-            return _with_tile(state, event.place, replace(state.tile(event.place), token=True))
+            return _with(state, event.place, token=True) if event.stays else state
+        case m.Signed():
+            return _with(state, event.place, signs=tuple(dict.fromkeys((*state.tile(event.place).signs, event.sign))))
+        case m.Disguised():
+            return _with(state, event.place, shows=event.shows)
+        case m.Restored():
+            return _restored(state, event)
+        case m.Joined():
+            return _joined(state, event)
+        case m.Drawn():
+            return replace(state, kit=state.kit.model_copy(update={"equipment": state.kit.equipment + event.cards}))
+        case m.Restocked():
+            return replace(state, spent=state.spent - {*event.cards})
         case m.Label():
-            return _with_tile(state, event.own, replace(state.tile(event.own), equals_next=event.equal))
+            return _with(state, event.own, equals_next=event.equal)
         case m.Swapped():
-            return _swapped(state, event)
+            state = replace(state, stands=stands.swapped(state.stands, event))
+            return replace(state, asked=None, echo=None, actions=state.actions + 1)
         case m.Echo():
             return replace(state, echo=event)
         case m.Dial():

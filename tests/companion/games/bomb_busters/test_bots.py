@@ -13,16 +13,20 @@ from companion.games.bomb_busters.bots import random_play, risks, teammate
 from companion.games.bomb_busters.bots.clues import Clues, clues_for
 from companion.games.bomb_busters.bots.odds import Odds
 from companion.games.bomb_busters.bots.risks import Risk, danger
+from companion.games.bomb_busters.bots.seat import Reach, seat_of
 from companion.games.bomb_busters.rules import dealing
 from companion.games.bomb_busters.rules import equipment as e
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.missions import Draw, Mission
+from companion.games.bomb_busters.rules.state import State
 from companion.games.registry import GAMES
 from companion.table.bots import HOLD_S
 from tests.support.bomb_busters import brute
 from tests.support.bomb_busters.team import OneStandEach, begun, play_on
+from tests.support.pages import EXTRAS, render
 from tests.support.party import ANNA, BEN, KIOSK, Party
 
+CARDS = *e.CARDS, e.SINGLE_LABEL, e.GRAPPLING_HOOK
 GAME = GAMES["bomb-busters"].load(None)
 
 
@@ -39,19 +43,35 @@ def test_the_case_of_the_rulings():
     assert odds.wires[1, 2]["2"] == pytest.approx(2 / 11)
 
 
-def small_mission(rng):
+def small_mission(rng, mechanism=None):
     """Three blues on three stands, with "a of b" wires and all the equipment to hand."""
     red, yellow = rng.choice([(0, 0), (1, 2), (2, 2)]), rng.choice([(0, 0), (1, 2), (2, 2)])
     draws = {"red": Draw(used=red[0], shown=red[1]), "yellow": Draw(used=yellow[0], shown=yellow[1])}
-    mission = Mission.model_construct(blue=3, dial=6, equipment=(), **draws)
-    return Match.dealt(0, GAME, OneStandEach(way="phones", number=0, mission=mission, players=(1, 2, 3)), rng)
-
-
-@pytest.mark.parametrize("seeds", [range(30), range(30, 60)])
-def test_the_odds_equal_brute_force_whatever_the_table_has_seen(monkeypatch, seeds):
-    monkeypatch.setattr(
-        "companion.games.bomb_busters.rules.state.State.is_ready", lambda bomb, card: card not in bomb.spent
+    if mechanism:
+        draws = (
+            {"red": Draw(used=1, shown=2), "yellow": Draw(used=2, shown=2)}
+            if "yellow" in mechanism or "locked" in mechanism or "bonus" in mechanism
+            else {"red": Draw(used=1, shown=2)}
+        )
+    mission = Mission.model_construct(
+        blue=3, dial=6, equipment=(), mechanisms=tuple((mechanism or "").split()), **draws
     )
+    setup = OneStandEach(
+        way="phones", number=0, mission=mission, players=(1, 2, 3), aside=2 * (mechanism == "robot_wires")
+    )
+    return Match.dealt(0, GAME, setup, rng)
+
+
+EXACT = (
+    *("parity_tokens", "count_tokens", "false_tokens_captain", "false_tokens_everyone", "memory", "no_tokens"),
+    *("opening_random", "opening_absent", "bonus_tokens_draft", "x_wire_any", "x_wire_locked", "outward_wire_everyone"),
+    *("predeal_yellows group_cut_yellows", "blue_as_red", "robot_wires", "called_number_order", "number_permit_single"),
+)
+
+
+def compare_with_brute_force(monkeypatch, seeds, mechanism=None):
+    """It returns how often the table has heard each kind of event."""
+    monkeypatch.setattr(State, "is_ready", lambda bomb, card: card in CARDS and card not in bomb.spent)
     monkeypatch.setattr(
         random_play, "_equipment", lambda bomb, rng, real=random_play._equipment: real(equipped(bomb), rng)
     )
@@ -59,14 +79,17 @@ def test_the_odds_equal_brute_force_whatever_the_table_has_seen(monkeypatch, see
         monkeypatch.setattr(random_play, name, value)
     heard = Counter()
     for rng in map(Random, seeds):
-        match, viewer = small_mission(rng), rng.randint(1, 3)
+        match, viewer = small_mission(rng, mechanism), rng.randint(1, 3)
         worlds = list(brute.worlds(match, viewer))
         while len(worlds) > 1 and not match.state.outcome:
             odds, slow = Odds(clues_for(viewer, match.state, events_of(match))), brute.odds(worlds)
+            if not odds.is_exact:
+                break
+            heard["compared"] += 1
             for place in match.state.places():
                 assert odds.wires[place] == pytest.approx(dict(slow[place]), abs=1e-8)
-            if match.state.active == viewer and not match.state.opening:
-                for risk in risks.with_equipment(match.state, odds):
+            if match.state.active == viewer and not match.state.opening and not match.state.board.briefing:
+                for risk in risks.with_equipment(match.state, odds, Reach.of(match.state, viewer)):
                     hits = [w for bomb, w in worlds if any(bomb.tile(at).value in risk.values for at in risk.targets)]
                     reds = [w for bomb, w in worlds if all(bomb.tile(at).value == "red" for at in risk.targets)]
                     total = sum(weight for _, weight in worlds)
@@ -76,11 +99,30 @@ def test_the_odds_equal_brute_force_whatever_the_table_has_seen(monkeypatch, see
             followed = ((brute.follow(bomb, match.steps[-1]), weight) for bomb, weight in worlds)
             worlds = [(bomb, w) for bomb, w in followed if bomb and brute.looks_alike(bomb, match.state, viewer)]
             assert worlds
-    assert min(heard[kind] for kind in ("missed", "label", "echo", "swapped", "aim", "cut")) > 3
+    return heard
+
+
+@pytest.mark.parametrize("seeds", [range(30), range(30, 60)])
+def test_the_odds_equal_brute_force_whatever_the_table_has_seen(monkeypatch, seeds):
+    heard = compare_with_brute_force(monkeypatch, seeds)
+    assert min(heard[kind] for kind in ("missed", "label", "echo", "swapped", "aim", "cut", "joined", "signed")) > 3
+
+
+@pytest.mark.parametrize("seeds", [range(5), pytest.param(range(5, 45), marks=pytest.mark.accept)])
+@pytest.mark.parametrize("mechanism", EXACT)
+def test_they_do_so_under_each_kind_of_token_and_deal(monkeypatch, mechanism, seeds):
+    heard = compare_with_brute_force(monkeypatch, seeds, mechanism)
+    assert (heard["compared"] > 20, heard["missed"] > 0) == (True, True)
+
+
+def test_the_page_says_when_the_odds_are_estimates():
+    party = begun(Party(), number=42)
+    party.move(ANNA, "ready"), party.move(ANNA, "assist", on=True)
+    assert "The odds are estimates" in render("phone.html", "en", page="phone", **party.view(ANNA) | EXTRAS)
 
 
 def equipped(bomb):
-    return replace(bomb, kit=bomb.kit.model_copy(update={"equipment": e.CARDS}))
+    return replace(bomb, kit=bomb.kit.model_copy(update={"equipment": CARDS}))
 
 
 def with_other_wires(match, player, rng):
@@ -103,7 +145,7 @@ def test_changing_what_a_bot_cannot_see_never_changes_its_move(players):
         match = simulation.dealt(GAME, players, rng, {"number": 8})
         while not (bomb := match.state).outcome:
             player = bomb.chooser or bomb.active
-            seat = teammate.seat_of(player, bomb, events_of(match))
+            seat = seat_of(player, bomb, events_of(match))
             move, twin = teammate.move(seat), with_other_wires(match, player, rng)
             if isinstance(bomb.asked, m.Aim):  # the value that was called is no secret
                 called = {place: bomb.tile(place) for place in bomb.asked.own}
@@ -111,7 +153,7 @@ def test_changing_what_a_bot_cannot_see_never_changes_its_move(players):
                     twin, state=reduce(lambda b, place: restored(b, place, called[place]), called, twin.state)
                 )
             if twin.state != bomb:
-                twins_seat = teammate.seat_of(player, twin.state, events_of(twin))
+                twins_seat = seat_of(player, twin.state, events_of(twin))
                 assert (twins_seat, teammate.move(twins_seat)) == (seat, move)
                 compared += 1
             match = match.play(move)

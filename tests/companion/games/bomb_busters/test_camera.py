@@ -8,6 +8,7 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
+from companion.games.bomb_busters.extras import printing
 from companion.games.bomb_busters.extras.printing import tiles_pdf
 from companion.storage.taught import Taught
 from companion.tools.teacher import Teacher
@@ -22,7 +23,7 @@ from vision.read.photos import read_tiles_photo
 from vision.read.tiles import guess_tiles, read_tiles
 from vision.render import art
 from vision.render.dice import plain_make
-from vision.scene import OTHER_TOKEN, SURE, TILES, TOKENS, Scene
+from vision.scene import LATER_TOKENS, OTHER_TOKEN, SURE, TILES, TOKENS, Scene
 
 
 @pytest.mark.parametrize("design", [PRINTED, RETAIL], ids=["printed", "retail"])
@@ -46,8 +47,9 @@ def test_the_printed_set_is_whole_and_the_camera_reads_it_and_none_of_its_backs(
     subprocess.run(["pdftoppm", "-r", "50", "-png", "set.pdf", "page"], cwd=tmp_path, check=True)
     pages = [Pyramid(cv2.imread(str(path))) for path in sorted(tmp_path.glob("*.png"))]
     read = Counter(p.card for page in pages for p in read_tiles(page, guess_tiles(page, 1920)) if p.confidence >= SURE)
-    assert len(pages) == 10
-    assert read == dict.fromkeys(TILES, 4) | dict.fromkeys(TOKENS, 2) | {"tile red": 11, "tile yellow": 11}
+    later = {f"token {sign}": count for sign, count in printing.LATER_TOKENS.items()}
+    assert len(pages) == 17
+    assert read == dict.fromkeys(TILES, 4) | dict.fromkeys(TOKENS, 2) | {"tile red": 11, "tile yellow": 11} | later
 
 
 def test_teaching_adapts_it_to_other_numerals(monkeypatch):
@@ -76,8 +78,15 @@ def test_the_lesson_says_what_it_sees(laid, words):
 
 
 @pytest.mark.parametrize("design", [PRINTED, RETAIL], ids=["printed", "retail"])
+def test_the_later_missions_tokens_are_read(design):
+    for shape in design, replace(design, token_notch=0.2, hatched=True):
+        frame, places = spread(shape, LATER_TOKENS * 2, degrees=200)
+        assert marks(frame, LATER_TOKENS * 2, places) == (12, 0)
+
+
+@pytest.mark.parametrize("design", [PRINTED, RETAIL], ids=["printed", "retail"])
 def test_tokens_of_other_kinds_are_never_numbers_and_nearly_all_are_found(design):
-    signs = "x1 x2 x3 X ? odd even +1".split()
+    signs = "x4 ! K % ? 2x 1/3 +1".split()
     frame, _ = spread(design, [f"token {sign}" for sign in signs], degrees=20)
     read = [token.card for token in read_tiles_photo(frame).cards]
     assert (set(read), len(read) >= len(signs) - 1) == ({OTHER_TOKEN}, True)

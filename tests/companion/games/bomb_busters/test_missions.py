@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from companion.cli.simulate import simulate_command
 from companion.core import simulation
-from companion.games.bomb_busters.lobby import load_missions
+from companion.games.bomb_busters.files.missions import load_own
 from companion.games.registry import GAMES
 from errors import InputError
 from tests.support.bomb_busters.team import Team, begun, place, play_on
@@ -77,8 +77,9 @@ def test_progress_outlives_another_game_and_a_restart(tmp_path):
     party.do(KIOSK, "lobby")
     party.build().move(KIOSK, "abandon")
     party.journal.close()
-    options = Party(tmp_path / "journal").view()["offers"]["bomb-busters"]["options"]
-    assert (options["won"], options["number"], options["captain"]) == ((3,), 4, 2)
+    offer = Party(tmp_path / "journal").view()["offers"]["bomb-busters"]
+    won = [entry["number"] for entry in offer["boxes"][0] if entry["wins"]]
+    assert (won, offer["options"]["number"], offer["options"]["captain"]) == ([3], 4, 2)
 
 
 def test_free_play_sets_wires_equipment_dial_and_clock():
@@ -132,7 +133,7 @@ def test_a_cut_that_went_to_the_wrong_teammate_is_recounted():
 def test_a_mistake_in_the_missions_is_named(tmp_path, line, cause):
     (tmp_path / "missions.toml").write_text(f"[[mission]]\n{line}\n")
     with pytest.raises(InputError, match=cause):
-        load_missions(tmp_path)
+        load_own(tmp_path)
 
 
 def test_stored_missions_open(tmp_path):

@@ -15,7 +15,7 @@ NAMES = "Anna", "Ben", "Carla", "Dan"
 def start(kiosk, way, number):
     kiosk.click("[name=game][value=bomb-busters]")
     kiosk.click(f".squad [name=way][value={way}]")
-    kiosk.click(f".squad [name=number][value='{number}']")
+    kiosk.click(f".squad > .missions [name=number][value='{number}']")
     kiosk.click(".squad > .choices .main")
 
 
@@ -91,7 +91,9 @@ def test_mission_8_on_four_phones(room):
     for page in squad.kiosk, *squad.phones.values():
         expect(page.locator("#ending")).to_have_attribute("data-outcome", "defused")
     squad.kiosk.click("text=Change the game")
-    expect(squad.kiosk.locator(".missions .option:has(.valid)")).to_have_text("8")
+    expect(squad.kiosk.locator(".squad > .missions .option:has(.valid)")).to_have_text("8")
+    expect(squad.kiosk.locator(".squad > .missions .option:has(:checked)")).to_have_text("9")
+    squad.kiosk.click("[data-open=campaign]")
     squad.kiosk.click(".squad >> text=History")
     expect(squad.kiosk.locator("main")).to_contain_text("Defused!")
 

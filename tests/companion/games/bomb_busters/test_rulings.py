@@ -6,6 +6,7 @@ import pytest
 
 from companion.games.bomb_busters import panel
 from companion.games.bomb_busters.rules import moves as m
+from companion.games.bomb_busters.views import table as views
 from tests.support.bomb_busters.team import Team, begun, place, play_on
 from tests.support.pages import render
 from tests.support.party import ANNA, BEN, KIOSK, Party
@@ -195,9 +196,8 @@ def test_faq_naming_a_value_that_is_not_held_costs_a_step_and_the_turn_goes_on()
 
 
 def test_1_the_second_label_is_unequal_and_no_ampersand():
-    assert "Label ≠" in render(
-        "bomb-busters/gear.html", "en", turn=0, game={"equipment": [{"card": 1, "state": "ready"}]}
-    )
+    game = views.view(Team("3 4", "5 6", cards=[1]).bomb, [], None)
+    assert "Label ≠" in render("bomb-busters/gear.html", "en", turn=0, game=game)
 
 
 def test_2_a_wrong_yellow_call_marks_the_true_value():

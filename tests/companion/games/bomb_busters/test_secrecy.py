@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from companion.games.bomb_busters.rules import dealt, rulebook
 from companion.games.bomb_busters.rules import moves as m
+from companion.games.bomb_busters.rules import rulebook, tokens
 from companion.games.registry import GAMES
 from tests.support.bomb_busters.team import Team, begun, peeking, place, places, play_on
 from tests.support.pages import EXTRAS, render
@@ -76,7 +76,7 @@ def test_no_seat_and_no_kiosk_is_shown_anothers_wire(players, seeds):
 
 
 def test_the_comparison_notices_a_leak(monkeypatch):
-    monkeypatch.setattr(dealt, "blues", lambda bomb, player, blues=dealt.blues: blues(bomb, 2))
+    monkeypatch.setattr(tokens, "blues", lambda bomb, player, blues=tokens.blues: blues(bomb, 2))
     party = begun(Party(), number=8)
     true = shown(party, ANNA)
     party.table.referee.last = otherwise(party.table.referee.last, 1, Random(0))

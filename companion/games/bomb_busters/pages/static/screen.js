@@ -12,3 +12,15 @@ document.addEventListener("change", ({ target }) => {
     for (const box of ticked.slice(allowed)) box.checked = false;
   }
 });
+
+// The lobby shows only some missions, so a choice in the campaign's log does not outlast that sheet.
+document.addEventListener(
+  "close",
+  ({ target }) => {
+    if (target.id !== "campaign" || !target.querySelector(":checked")) return;
+    const shown = [...target.closest("form").querySelectorAll(":scope > .missions input")];
+    const { value } = target.querySelector(":checked");
+    (shown.find((box) => box.value === value) ?? shown.find((box) => box.defaultChecked)).checked = true;
+  },
+  true,
+);

@@ -1,0 +1,1 @@
+"""What outlasts a mission: the missions' files, and the campaign's log."""

@@ -1,0 +1,1 @@
+"""The special rules of the later missions. Each has its words in `pages/templates/mechanisms`, under its name."""

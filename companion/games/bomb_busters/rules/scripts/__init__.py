@@ -1,0 +1,1 @@
+"""The modes of the mechanism `clock` that have timed events."""
