@@ -6,9 +6,9 @@ Those that were dealt out of order, or to the robot, count as further stands.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
-from companion.games.bomb_busters.rules import limits
+from companion.games.bomb_busters.rules import limits, opening
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.equipment import STABILIZER
 from companion.games.bomb_busters.rules.stands import Place
@@ -81,6 +81,7 @@ class _Listener:
         self._handed_out = sum(isinstance(event, m.Joined) and not event.giver for event in events)
         self._disturbed: set[int] = set()
         self._called: m.Called | None = None
+        self._active = m.TEAM  # once play has begun
         self._has_told = self._is_stabilized = False
 
     def _new_stand(self, size: int) -> list[Place]:
@@ -161,6 +162,18 @@ class _Listener:
         if len(hand) <= clues.most_reds and not is_blind and not limits.reveal_bar(self._state, player):
             clues.expect(hand, clues.other_than(RED))
 
+    def go_on(self) -> None:
+        """A wire has changed hands, and no reds were revealed."""
+        if self._active and self._hand(self._active):
+            self._turn(self._active)
+
+    def _opening(self, player: int) -> None:
+        """Whoever has no blue wire would have been left out."""
+        clues = self.clues
+        hand = [place for place in self._hand(player) if clues.dealt[place] not in self._marked]
+        if len(hand) <= clues.most_reds + clues.yellows and opening.is_usual(self._state, player):
+            clues.expect(hand, clues.other_than(RED, YELLOW))
+
     def _echo(self, echo: m.Echo) -> None:
         clues = self.clues
         for stand, yes in enumerate(echo.stands):
@@ -205,7 +218,12 @@ class _Listener:
                 self._is_stabilized |= event.card == STABILIZER
             case m.Turn(opening=False):
                 self._is_stabilized = False
+                self._active = event.player
                 self._turn(event.player)
+            case m.Handed():
+                self._active = m.TEAM
+            case m.Turn():
+                self._opening(event.player)
             case m.Echo():
                 self._echo(event)
             case m.Label(own=(stand, at)) if len(pair := clues.counted([(stand, at), (stand, at + 1)])) == 2:
@@ -215,8 +233,12 @@ class _Listener:
 def clues_for(viewer: int, state: State, events: Sequence[m.Event]) -> Clues:
     """`events` are those that led to this bomb."""
     listener = _Listener(viewer, state, events)
-    for event in events:
+    told = [event for event in events if not isinstance(event, m.Laid)]
+    for event, following in zip_longest(told, told[1:]):
         listener.hear(event)
+        has_changed_hands = isinstance(event, m.Swapped) or (isinstance(event, m.Joined) and event.giver)
+        if has_changed_hands and not isinstance(following, m.Cut) and (following or not state.board.asks):
+            listener.go_on()
     clues = listener.clues
     for now, dealt in clues.dealt.items():
         if dealt in listener.seen:

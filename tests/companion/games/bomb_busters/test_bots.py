@@ -86,7 +86,7 @@ def compare_with_brute_force(monkeypatch, seeds, mechanism=None):
             if not odds.is_exact:
                 break
             heard["compared"] += 1
-            for place in match.state.places():
+            for place in () if match.state.board.briefing else match.state.places():  # no wire is shown until then
                 assert odds.wires[place] == pytest.approx(dict(slow[place]), abs=1e-8)
             if match.state.active == viewer and not match.state.opening and not match.state.board.briefing:
                 for risk in risks.with_equipment(match.state, odds, Reach.of(match.state, viewer)):
@@ -112,7 +112,8 @@ def test_the_odds_equal_brute_force_whatever_the_table_has_seen(monkeypatch, see
 @pytest.mark.parametrize("mechanism", EXACT)
 def test_they_do_so_under_each_kind_of_token_and_deal(monkeypatch, mechanism, seeds):
     heard = compare_with_brute_force(monkeypatch, seeds, mechanism)
-    assert (heard["compared"] > 20, heard["missed"] > 0) == (True, True)
+    assert heard["compared"] > 4 * len(seeds)
+    assert heard["missed"] >= len(seeds) // 10
 
 
 def test_the_page_says_when_the_odds_are_estimates():

@@ -41,7 +41,7 @@ def start(party, phone, number):
 def test_each_group_has_its_own_log_and_goes_on_where_it_was():
     party = Party()
     lose(party, 8)
-    play_on(begun(party, number=8)).do(KIOSK, "lobby")
+    play_on(begun(party, number=8, way="phones")).do(KIOSK, "lobby")
     assert (tallies(party), offer(party)["options"]["number"]) == ({8: (2, 1)}, 9)
     party.do(KIOSK, "arrive", name="Dan")
     assert (tallies(party), offer(party)["next"]) == ({}, 1)

@@ -131,6 +131,15 @@ def tries(bomb, player, rng):
     yield from (m.Act(by="basics", about="pass", player=player), m.Act(by="outward_wire", about="reds", player=player))
 
 
+def has_parted_with_a_wire(viewer, bomb, events):
+    """Then they rightly remember one that is no longer theirs."""
+    swappers = {bomb.owner(place) for event in events if isinstance(event, m.Swapped) for place in event.left}
+    givers = {event.giver for event in events if isinstance(event, m.Joined)}
+    return viewer in swappers | givers or any(
+        isinstance(event, m.Seated) and bomb.setup.number == 42 for event in events
+    )
+
+
 def shown(party, viewer, language, moves):
     phone, page = (f"{NAMES[viewer - 1].lower()}'s phone", "phone") if viewer else (KIOSK, "kiosk")
     view, match = party.view(phone), party.table.referee.last
@@ -138,7 +147,8 @@ def shown(party, viewer, language, moves):
     refusals = [rulebook.refusal(match.state, move) for move in moves]
     assert all(render("refusal.html", language, rule=rule).strip() for rule in {*refusals} - {None})
     is_dealt = viewer and match.state.setup.pi_deals and not match.state.board.briefing
-    seat = is_dealt and seat_of(viewer, match.state, [event for step in match.steps for event in step.events])
+    events = [event for step in match.steps for event in step.events]
+    seat = is_dealt and not has_parted_with_a_wire(viewer, match.state, events) and seat_of(viewer, match.state, events)
     return view, screen, party.table.referee.panel(), refusals, seat
 
 

@@ -65,7 +65,11 @@ class CalledNumber(Mechanism):
         lay(rule, picker=picker)
         state = rule.state
         value = str(state.board.numbers[0])
-        if not state.setup.pi_deals or value in state.held(cutter):
+        if not state.setup.pi_deals:
+            return
+        holds = value in state.held(cutter)
+        rule(m.Known(places=tuple(state.hand(cutter)), values=(value,), holds=holds))
+        if holds:
             return
         if turns.has_only_reds(state, cutter) and picker:
             self.tell(rule, "only_reds", cutter)
@@ -74,7 +78,6 @@ class CalledNumber(Mechanism):
             turns.reveal(rule)
         else:
             self.tell(rule, "lacks", cutter, value=value)
-            rule(m.Known(places=tuple(state.hand(cutter)), values=(value,), holds=False))
             turns.finish(rule, Deed(kind="pass"))
 
     def end_turn(self, rule: Ruling, deed: Deed) -> None:
