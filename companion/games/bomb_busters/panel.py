@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.contract import STOPWATCH_S, is_timed
 from companion.games.bomb_busters.rules.state import State
+from companion.games.bomb_busters.rules.wires import COPIES
 from hardware.panel import Mood, Panel, Sound
 
 SOUNDS: dict[type, Sound] = {  # the weightiest first
@@ -42,7 +43,8 @@ def panel(state: State, seconds_left: float | None) -> Panel:
     steps = 0 if mood == "exploded" else state.dial
     left = min(1, steps / state.setup.dial)  # the prop's dial has a ring for each start
     digits = _countdown(state, seconds_left or STOPWATCH_S) if is_timed(state) and steps else str(steps)
-    lit = () if "lamps" in state.board.forgotten else {*state.setup.numbers} - {*state.unfinished}
+    finished = [number for number in state.setup.numbers if state.cut.count(str(number)) == COPIES]
+    lit = () if "lamps" in state.board.forgotten else finished
     return Panel(
         mood,
         fuse=(seconds_left or 0) / 60 / mission.minutes if mission.minutes and steps else left,

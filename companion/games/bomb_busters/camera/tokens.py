@@ -23,7 +23,7 @@ from companion.games.bomb_busters.rules.wires import YELLOW
 from vision.scene import SURE
 
 LAID_S = 0.9  # until then it may be the end of a tile, with a finger on the rest
-CROWDED_S = 3  # for which it waits for whatever lies beside it to go. Later, the turn may have moved on
+CROWDED_S = 2.5  # for which it waits for whatever lies beside it to go. Later, the turn may have moved on
 EXPECTED_S = 15  # between a tap and its token
 TURN_S = 4  # in less, nobody can have missed again
 

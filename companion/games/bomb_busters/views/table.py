@@ -13,7 +13,7 @@ from companion.games.bomb_busters.rules.moves import Step
 from companion.games.bomb_busters.rules.setup import FREE_PLAY
 from companion.games.bomb_busters.rules.stands import Place
 from companion.games.bomb_busters.rules.state import State
-from companion.games.bomb_busters.rules.wires import AS_RED, RED, YELLOW, value_of
+from companion.games.bomb_busters.rules.wires import AS_RED, value_of
 from companion.games.bomb_busters.views import choices
 
 EVERYTHING = -99  # as a viewer
@@ -155,9 +155,7 @@ def view(state: State, steps: Sequence[Step], viewer: int | None, laid_open: boo
         "seats": [
             _seat(state, player, EVERYTHING if laid_open or state.outcome else viewer) for player in setup.players
         ],
-        "uncut": {
-            value: state.uncut(value) for value in state.stock if value not in (RED, YELLOW) or state.stock[value]
-        },
+        "uncut": {value: state.uncut(value) for value, count in state.stock.items() if count},
         "alone": {value: reported.solo_count(state, value) for value in state.stock},
         "equipment": [_card(state, card) for card in state.kit.equipment],
         "detecting": DOUBLE_DETECTOR in state.in_use,
