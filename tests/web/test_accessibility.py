@@ -31,7 +31,8 @@ AUDIT = """async (sheets) => {
     }
     return found;
 }"""
-TOOLS = "/camera", "/teach", "/hardware", "/fuse/box", "/doctor", "/misreads", "/kiosk/history", "/phone/history/9"
+TOOLS = "/camera", "/teach", "/hardware", "/fuse/box", "/bomb-busters/mixes", "/doctor", "/misreads"
+TOOLS += "/kiosk/history", "/phone/history/9"
 
 
 def faults(page, sheets=True):

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from companion.games.bomb_busters.rules import moves as m
 
 MOVE = TypeAdapter(m.Move)
+GUARD_MS = 700  # past the guard against double taps
 TAPS = "(buttons) => buttons.map((button) => button.dataset.tap)"
 
 
@@ -27,10 +28,10 @@ def send(button):
 
 
 def button_for(page, move):
-    buttons = page.locator("[data-tap]")
-    taps = map(json.loads, buttons.evaluate_all(TAPS))
-    alike = (n for n, tap in enumerate(taps) if "move" in tap and MOVE.validate_python(tap["move"]) == move)
-    return next(map(buttons.nth, alike), None)
+    for tap in page.locator("[data-tap*=move]").evaluate_all(TAPS):
+        if (sent := json.loads(tap).get("move")) and MOVE.validate_python(sent) == move:
+            return page.locator(f"[data-tap='{tap}']").first
+    return None
 
 
 def tick(form, field, value):
@@ -66,3 +67,5 @@ def make(page, move, bomb):
         send(button)
     else:
         send(form_for(page, move).locator(".main").last)
+    if isinstance(move, m.Character):  # no turn goes by, to tell when the screen has caught up
+        page.wait_for_timeout(GUARD_MS)
