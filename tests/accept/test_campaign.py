@@ -42,9 +42,8 @@ def test_the_missions_are_those_of_the_sheet():
 
 def next_move(bomb, rng):
     move = random_play.move(bomb, rng)
-    if isinstance(move, m.CutAlone):  # its button stands for the first of those wires
-        value = bomb.tile(move.own).value
-        wires = (limits.pairs if move.is_a_pair else limits.solos)(bomb, move.player)[value]
+    if isinstance(move, m.CutAlone) and not move.is_a_pair:  # its button stands for the first of those wires
+        wires = limits.solos(bomb, move.player)[bomb.tile(move.own).value]
         return move.model_copy(update={"own": wires[0]})
     return move
 

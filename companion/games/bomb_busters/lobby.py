@@ -34,9 +34,10 @@ class BombBustersLobby(Lobby[Setup, State, m.Move]):
         """On to the next mission after a win, and a new captain after every attempt."""
         was = last.setup
         order = was.players if last.outcome in (None, "abandoned") else was.after(was.captain)
-        is_shipped = not was.is_own and was.number in self.own
-        goes_on = last.outcome == "defused" and FREE_PLAY < was.number < missions.MIXED_FROM
-        numbers = [was.number + 1] * goes_on + [was.number] * bool({*was.players} & {*players})
+        is_shipped = was.number in self.own and not (was.is_own or self.is_edited(was))
+        may_follow = not was.is_own or was.number + 1 in {*self.own, *TRAINING}  # an own mission breaks no seal
+        goes_on = last.outcome == "defused" and was.number != FREE_PLAY and may_follow
+        numbers = [was.number + 1] * goes_on + [was.number] if {*was.players} & {*players} else []
         return Options(
             **(was.mission if was.number == FREE_PLAY else Mission()).model_dump(include=FREE),
             way=was.way,

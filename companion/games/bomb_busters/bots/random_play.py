@@ -87,7 +87,7 @@ def move(state: State, rng: Random) -> m.Move:
         player = rng.choice(state.setup.players)
         cards = opening.characters(state, player)
         return m.Character(player=player, card=rng.choice(cards)) if cards and rng.random() < 1 - WHIM else m.Ready()
-    if (due := rulebook.due(state)) is not None and (not due or rng.random() < CHIMES):
+    if (due := rulebook.due(state)) is not None and (not due or (rng.random() < CHIMES and not state.board.asks)):
         return m.Chime(at=due or 1)
     if acts := state.board.asks and limits.acts(state):
         return rng.choice(acts)

@@ -59,7 +59,7 @@ def routes(table: TableAccess) -> Blueprint:
         """0 is a new one."""
         mission = _posted()
         require(mission.name, "name_the_mix")
-        if misfit := next(mixing.misfits(mission), None):
+        if misfit := next(mixing.misfits(mixing.fitted(mission)), None):
             kinds = {part: name and mixing.kind_of(name) for part, name in misfit if part in ("mechanism", "other")}
             return {"html": visitor.render("bomb-busters/misfit.html", **dict(misfit) | kinds)}, 409
         require(number in lobby.mixes or len(lobby.mixes) < MOST_MIXES, "too_many_mixes")

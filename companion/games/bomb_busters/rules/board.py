@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from companion.core.records import Record
 from companion.games.bomb_busters.rules import moves as m
 
-Stage = Literal["set_up", "opening", "aim", "play", "next"]
+Stage = Literal["set_up", "opening", "aim", "play", "finish", "next"]
 Numbers = tuple[int, ...]
 Square = tuple[int, int, int]  # of the bunker: the floor, from the top; then east, and south
 
@@ -37,6 +37,7 @@ class Board(Record):
     briefing: bool = False
     asks: tuple[m.Words, ...] = ()  # play waits for the first
     stage: Stage = "play"  # from which it then goes on
+    deed: Deed | None = None  # that waits to be finished
     passed: Numbers = ()  # the players who have, for free and in a row
     next: int | None = None  # whose turn it is next, whatever the order
     once: tuple[str, ...] = ()  # what may be done once a turn, and has been
@@ -47,7 +48,7 @@ class Board(Record):
     beside: tuple[tuple[int, str], ...] = ()  # tokens, with their stands
     drafted: tuple[str, ...] = ()  # tokens to choose from
     had_a_bonus: bool = False
-    forgotten: tuple[Literal["markers", "lamps"], ...] = ()
+    forgotten: tuple[Literal["markers", "lamps", "cuts"], ...] = ()
     numbers: Numbers = ()  # cards, from the left
     down: Numbers = ()  # those that are turned down
     owned: Mapping[int, Numbers] = {}
@@ -71,6 +72,7 @@ class Board(Record):
     unmasked: Literal["guessed", "stuck"] | None = None  # how a secret constraint has ended
     phase: str = ""  # of a timed mission
     mime: int | None = None  # the player who may no longer speak
+    removed: Mapping[int, int] = {}  # how many real cut wires have left the table, by seat
     ends_at: float | None = None  # in seconds of play, as the table has been told
 
 

@@ -117,7 +117,9 @@ class BombBustersUndo(Undo[State, m.Move, m.Event]):
     def told(self, state: State) -> Mapping[str, object]:
         """An ending shows every turn, and every wire that the Pi holds."""
         if not state.setup.pi_deals:
-            return {"turn": state.outcome == "abandoned"}
+            has_secrets = any(each.has_secrets for each in state.mechanisms)
+            cards = has_secrets and (state.hidden, state.board.once, state.board.unmasked)
+            return {"turn": state.outcome == "abandoned", "card": cards}
         return {"wire": (state.stands, state.misses, state.asked, state.outcome, state.echo, state.board, state.hidden)}
 
     def mark(self, cause: str) -> m.Move:

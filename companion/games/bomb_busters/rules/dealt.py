@@ -90,7 +90,7 @@ def _miss(rule: Ruling, target: Place, named: Sequence[str]) -> None:
         rule(m.Untold())
     elif state.tile(target).value != RED:
         tokens.put(rule, target, named)
-    turns.miss(rule, is_held=e.STABILIZER in state.in_use and not state.tile(target).marking)
+    turns.miss(rule, is_held=e.STABILIZER in state.in_use)
     turns.finish(rule, Deed(kind="miss", values=tuple(named)))
 
 
@@ -105,7 +105,7 @@ def cut_or_miss(rule: Ruling, move: m.Aim, target: Place) -> None:
         for each in state.mechanisms:
             each.cut_together(rule, target)
         turns.finish(rule, Deed(kind="dual", values=(tile.value,), count=e.PAIR))
-    elif tile.value == RED and (e.STABILIZER not in state.in_use or tile.marking):
+    elif tile.value == RED and e.STABILIZER not in state.in_use:
         rule(cut, m.End(outcome="red_wire"))
     elif move.value:
         end(rule, "wrong_call")
@@ -119,6 +119,12 @@ def cut_solo(rule: Ruling, value: str, places: Sequence[Place]) -> None:
     turns.finish(rule, Deed(kind="solo", values=(value,), count=len(places)))
 
 
+def _pair(state: State, move: m.CutAlone) -> list[Place]:
+    """That wire, and the next one like it."""
+    twins = limits.pairs(state, move.player).get(state.tile(move.own).value, [])
+    return sorted(twins, key=lambda place: place < move.own)[: e.PAIR] if move.own in twins else []
+
+
 def cut_alone(rule: Ruling, move: m.CutAlone) -> None:
     state = rule.state
     player = move.player
@@ -126,7 +132,7 @@ def cut_alone(rule: Ruling, move: m.CutAlone) -> None:
     value = state.tile(move.own).value
     if move.is_a_pair:
         turns.spend(rule, e.FAST_PASS, player)
-    places = limits.pairs(state, player).get(value, []) if move.is_a_pair else limits.solo_wires(state, player, value)
+    places = _pair(state, move) if move.is_a_pair else limits.solo_wires(state, player, value)
     limits.refuse(limits.solo_bar(state, player), *[limits.value_bar(state, player, value)] * (value != RED))
     require(places, "solo_takes_all")
     limits.refuse(*(limits.own_bar(state, player, place) for place in places))

@@ -38,7 +38,7 @@ def use(rule: Ruling, move: m.Use) -> None:
             rule(m.Recharged(players=move.players))
         case e.COFFEE_MUG:
             require(len(move.players) == 1 and move.players[0] in state.mates(state.active), "needs_wires")
-            lay(rule, next=move.players[0])
+            lay(rule, next=move.players[0], asks=())
             turns.finish(rule, Deed(kind="mug"))
         case e.RADAR if state.setup.pi_deals:
             require(state.stock.get(str(move.number)), "not_understood")

@@ -102,11 +102,11 @@ def solos(state: State, player: int) -> dict[str, list[Place]]:
 
 
 def pairs(state: State, player: int) -> dict[str, list[Place]]:
-    """For the Fast Pass."""
+    """The wires of which the Fast Pass could cut two."""
     may = e.FAST_PASS in cards(state, player) and not solo_bar(state, player)
     allowed = [place for place in halves(state, player) if not state.tile(place).marking] if may else []
     alike = {state.tile(a).value: [b for b in allowed if state.tile(b).value == state.tile(a).value] for a in allowed}
-    return {value: places[: e.PAIR] for value, places in alike.items() if e.PAIR <= len(places) < state.uncut(value)}
+    return {value: places for value, places in alike.items() if len(places) >= e.PAIR and state.uncut(value) > e.PAIR}
 
 
 def groups(state: State) -> dict[Mechanism, Group]:

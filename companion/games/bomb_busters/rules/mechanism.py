@@ -101,6 +101,10 @@ class Mechanism:
     def start_turn(self, rule: Ruling) -> None:
         pass
 
+    def opens_the_turn(self, ask: m.Words) -> bool:
+        """Whether that question is the start of the active player's turn, which the Coffee Mug skips."""
+        return False
+
     # What may be named
 
     def bars_value(self, state: State, player: int, value: str) -> str | None:

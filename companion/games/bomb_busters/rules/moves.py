@@ -484,7 +484,8 @@ class Disguised(Record):
 
 def completes(move: object) -> bool:
     """Whether it belongs to the action before it."""
-    return isinstance(move, Choose) or (isinstance(move, Act) and move.answers)
+    opens_a_turn = "claim", "nobody", "remark", "pick", "reds", "trap"
+    return isinstance(move, Choose) or (isinstance(move, Act) and move.answers and move.about not in opens_a_turn)
 
 
 Own = Point | Aim | CutAlone | Label | Offer | Choose | Group | Grab

@@ -35,9 +35,10 @@ def actions(steps: Sequence[Step]) -> list[View]:
     return told
 
 
-def last_action(steps: Sequence[Step]) -> list[View]:
-    first = max((place for place, step in enumerate(steps) if not m.completes(step.move)), default=0)
-    return actions(steps[first:])
+def last_actions(steps: Sequence[Step]) -> list[View]:
+    """Two, since the last may have no lines."""
+    firsts = [place for place, step in enumerate(steps) if not m.completes(step.move)]
+    return actions(steps[min(firsts[-2:], default=0) :])
 
 
 def places(action: View) -> set[tuple[int, int]]:

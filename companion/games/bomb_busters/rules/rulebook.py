@@ -77,7 +77,9 @@ def _is_free(state: State, move: m.Move) -> bool:
     is_any_time = isinstance(move, m.Point | m.Label | m.Offer | m.Grab) or (
         isinstance(move, m.Use) and move.card not in e.OWN_TURN
     )
-    return isinstance(move, m.Act | m.Choose) or (is_any_time and state.board.stage == "play")
+    is_the_mug = isinstance(move, m.Use) and move.card == e.COFFEE_MUG
+    is_skipped = is_the_mug and any(each.opens_the_turn(state.board.asks[0]) for each in state.mechanisms)
+    return isinstance(move, m.Act | m.Choose) or is_skipped or (is_any_time and state.board.stage == "play")
 
 
 def _play(rule: Ruling, move: m.Move) -> None:
@@ -117,13 +119,19 @@ def _play(rule: Ruling, move: m.Move) -> None:
 
 def _go_on(rule: Ruling) -> None:
     """From where a question has held play up, for as long as no other does."""
-    stages = {"set_up": opening.after_the_set_up, "opening": opening.after_a_token, "aim": dealt.after_paying}
+    stages = {
+        "set_up": opening.after_the_set_up,
+        "opening": opening.after_a_token,
+        "aim": dealt.after_paying,
+        "finish": turns.finish_at_last,
+        "next": turns.go_on,
+    }
     before = -1
     while not rule.state.outcome and len(rule.events) > before:
         before = len(rule.events)
         unlocks.catch_up(rule)
         if (stage := rule.state.board.stage) != "play":
-            stages.get(stage, turns.go_on)(rule)
+            stages[stage](rule)
         elif not turns.waits(rule, "play"):
             turns.settle(rule)
 

@@ -46,6 +46,12 @@ class Setup(Record):
     face_down: bool = False  # whether the equipment begins so
     won: tuple[int, ...] = ()  # only in games that an earlier release has stored
 
+    @model_validator(mode="before")
+    @classmethod
+    def _as_stored(cls, stored: object) -> object:
+        """The release that did not store `is_own` shipped only the training missions."""
+        return {"is_own": stored.get("number", 0) > TRAINING[-1]} | stored if isinstance(stored, dict) else stored
+
     @property
     def pi_deals(self) -> bool:
         return self.way == "phones"

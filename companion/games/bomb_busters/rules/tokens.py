@@ -13,7 +13,8 @@ OF_A_VALUE = 2  # in the supply
 
 def blues(state: State, player: int) -> list[Place]:
     tiles = {place: state.tile(place) for place in state.sorted_hand(player)}
-    return [place for place, tile in tiles.items() if is_blue(tile.value) and not tile.has_a_token]
+    bare = (place for place, tile in tiles.items() if not tile.token and {*tile.signs} <= {"x1"})  # which is a label
+    return [place for place in bare if is_blue(tiles[place].value)]
 
 
 def places(state: State, player: int) -> list[Place]:

@@ -6,7 +6,7 @@ from companion.games.bomb_busters.rules import limits, unlocks
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.board import Deed, Stage
 from companion.games.bomb_busters.rules.effects import advance_the_dial, end, lay
-from companion.games.bomb_busters.rules.equipment import DETECTORS
+from companion.games.bomb_busters.rules.equipment import DETECTORS, GRAPPLING_HOOK, WALKIE_TALKIES
 from companion.games.bomb_busters.rules.stands import Place
 from companion.games.bomb_busters.rules.state import Ruling, State
 from companion.games.bomb_busters.rules.wires import RED
@@ -23,6 +23,8 @@ def spend(rule: Ruling, card: int, player: int | None = None) -> None:
         require(state.is_ready(card), "equipment_not_ready")
     require(card not in DETECTORS or state.in_use.isdisjoint(DETECTORS), "one_detector")
     rule(m.Used(card=card, player=player, is_personal=is_personal))
+    if card in (WALKIE_TALKIES, GRAPPLING_HOOK):  # whoever was stuck may no longer be
+        lay(rule, passed=())
 
 
 def pay(rule: Ruling, values: Sequence[str]) -> None:
@@ -122,6 +124,10 @@ def finish(rule: Ruling, deed: Deed) -> None:
     """The active player's action is over. An explosion stops everything, so a penalty on the last cut still loses."""
     dial = rule.state.dial
     unlocks.catch_up(rule)
+    if any(ask.about == "whose" for ask in rule.state.board.asks):  # more real wires went, and they count too
+        lay(rule, stage="finish", deed=deed)
+        return
+    lay(rule, deed=None)
     for each in rule.state.mechanisms:
         if not rule.state.outcome:
             each.end_turn(rule, deed)
@@ -129,6 +135,11 @@ def finish(rule: Ruling, deed: Deed) -> None:
     if not rule.state.outcome:
         _note_a_pass(rule, deed.kind == "pass" and rule.state.dial == dial)
     go_on(rule)
+
+
+def finish_at_last(rule: Ruling) -> None:
+    if deed := rule.state.board.deed:
+        finish(rule, deed)
 
 
 def settle(rule: Ruling) -> None:

@@ -51,6 +51,6 @@ def of_a_hand(state: State, player: int) -> View:
         else [],
         "blind": limits.values(state, player) if limits.unseen(state, player) else [],
         "solos": _alone(limits.solos(state, player)),
-        "pairs": _alone(limits.pairs(state, player)),
+        "pairs": [place for places in limits.pairs(state, player).values() for place in places],
         "groups": [asdict(group) for group in limits.groups(state).values()] if is_active else [],
     }

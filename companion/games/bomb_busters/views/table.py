@@ -58,7 +58,9 @@ def _seat(state: State, player: int, viewer: int | None) -> View:
             [_tile(state, (n, at), viewer) for at in range(len(state.stands[n]))] for n in stands if state.stands
         ],
         "beside": [value for stand, value in state.board.beside if stand in stands],
-        "cut": sorted(cut, key=lambda value: (len(value), value)),
+        "cut": []
+        if "cuts" in state.board.forgotten and not state.outcome
+        else sorted(cut, key=lambda value: (len(value), value)),
     }
 
 
@@ -123,7 +125,8 @@ def view(state: State, steps: Sequence[Step], viewer: int | None, laid_open: boo
     """The rules forbid recalling any turn but the last."""
     setup = state.setup
     turns = [step for step in steps if is_a_turn(step.move)]
-    actions = news.actions(turns) if state.assist or state.outcome else news.last_action(turns)
+    actions = news.actions(turns) if state.assist or state.outcome else news.last_actions(turns)
+    latest = next((action for action in actions[:-3:-1] if action["lines"]), None)  # a claim has nothing to tell
     forgotten = () if state.outcome else state.board.forgotten
     is_seated = setup.pi_deals and viewer is not None and viewer in setup.players and not state.board.briefing
     return {
@@ -161,7 +164,8 @@ def view(state: State, steps: Sequence[Step], viewer: int | None, laid_open: boo
         "detecting": DOUBLE_DETECTOR in state.in_use,
         "by_hand": rulebook.may_go_by_hand(state),
         "last": actions[-1] if actions else None,
-        "fresh": sorted(news.places(actions[-1])) if actions else [],
+        "news": latest,
+        "fresh": sorted(news.places(latest)) if latest else [],
         "assist": state.assist,
         "history": actions if state.assist or state.outcome else [],
         "ending": result(state),

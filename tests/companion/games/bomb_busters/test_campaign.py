@@ -12,6 +12,7 @@ from companion.games.bomb_busters.files import missions
 from companion.games.bomb_busters.rules import equipment as e
 from companion.games.bomb_busters.rules import mixing
 from companion.games.bomb_busters.rules.listed import Listed
+from companion.games.bomb_busters.rules.setup import Setup
 from companion.games.registry import GAMES
 from errors import InputError
 from tests.support.bomb_busters.team import begun, play_on
@@ -146,3 +147,35 @@ def test_any_mix_that_is_taken_can_be_played_to_its_end(count):
 def test_simulate_takes_a_later_mission():
     said = CliRunner().invoke(simulate_command(), "bomb-busters --games 1 --mission 66,34 --players 3 --json".split())
     assert json.loads(said.stdout.splitlines()[-1])["games"] == 2
+
+
+def sealed(party):
+    return [entry["number"] for box in offer(party)["boxes"] for entry in box if entry["is_sealed"]]
+
+
+def test_winning_an_own_mission_unseals_nothing():
+    party = Party()
+    party.table.referee.games["bomb-busters"].lobby.own = {60: Listed(number=60, blue=5, equipment=())}
+    play_on(begun(party, number=60)).do(KIOSK, "lobby")
+    assert sealed(party) == list(range(9, 67))
+
+
+def test_another_group_does_not_inherit_open_missions():
+    party = begun(Party(), number=25)
+    party.move(KIOSK, "ready")
+    play_on(party).do(KIOSK, "lobby")
+    for player in 1, 2, 3:
+        party.do(KIOSK, "leave", player=player)
+    for name in "Dan", "Eve":
+        party.do(KIOSK, "arrive", name=name)
+    assert (offer(party)["next"], sealed(party)) == (1, list(range(9, 67)))
+
+
+def test_a_later_mission_that_the_last_release_stored_is_the_owners_own():
+    stored = {"way": "phones", "number": 12, "mission": {"blue": 5}, "players": [1, 2], "won": []}
+    assert (Setup(**stored).is_own, Setup(**stored | {"number": 8}).is_own) == (True, False)
+
+
+def test_a_mix_whose_number_cards_could_never_come_back_is_refused():
+    with pytest.raises(ValueError, match="number cards"):
+        Listed(mechanisms=("group_cut_sevens", "number_permit_single"))

@@ -129,3 +129,33 @@ def test_a_stage_has_its_own_time_and_spare_time_is_lost():
     team.play("chime", at=10)
     team.act("go_on")
     assert (team.board.task, rulebook.due(team.bomb), team.chime(), team.bomb.outcome) == (2, 85, [], "time_up")
+
+
+def detector(party):
+    """The active player aims the Double Detector at a match, and the teammate has yet to answer."""
+    bomb = party.bomb
+    for own in limits.halves(bomb, bomb.active):
+        for at in limits.targets(bomb, bomb.active):
+            if bomb.tile(at).value == bomb.tile(own).value != "yellow":
+                other = next(p for p in limits.targets(bomb, bomb.active) if p[0] == at[0] and p != at)
+                party.table.referee.play(m.Aim(player=bomb.active, targets=[at, other], own=[own], detector=0), "test")
+                return m.Choose(player=bomb.owner(at), own=at)
+
+
+@pytest.mark.parametrize("number", [19, 54])
+def test_an_open_question_does_not_suspend_the_time_limit(number):
+    party = run(started(number), 555)
+    assert detector(party)
+    for _ in range(200):
+        party.after(1)
+    assert party.bomb.outcome == "time_up"
+
+
+def test_30_a_card_that_waited_for_a_cut_still_has_its_twenty_seconds():
+    party = run(started(30), 66)
+    answer = detector(party)
+    party.after(19)
+    party.table.referee.play(answer, "test")
+    party.after(0.01)
+    assert party.view()["game"]["announcement"]["lines"][-1]["other"] == 20
+    assert party.table.referee.panel().digits == "0:20"

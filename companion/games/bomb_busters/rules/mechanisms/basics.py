@@ -14,6 +14,8 @@ class Basics(Mechanism):
         if any(each.may_pass() for each in state.mechanisms) or limits.is_stuck(state):
             yield self.choice("pass", state.active)
         for group in limits.groups(state).values() if not state.setup.pi_deals else ():
+            if group.of_mates and not state.mates(state.active):
+                continue
             yield self.choice("group", state.active, value=group.value, number=group.count)
             yield self.choice("wrong_group", state.active, value=group.value, number=group.count)
 
@@ -28,7 +30,9 @@ class Basics(Mechanism):
                 return (self.choice("any_token", player, own=place) for place in tokens.places(state, player))
             case "whose":
                 told = ask.model_dump(include={"value", "number", "way"})
-                return (self.choice("whose", mate=owner, **told) for owner in state.with_wires)
+                of_mates = ask.way and any(group.of_mates for group in limits.groups(state).values())
+                owners = state.mates(state.active) if of_mates else state.with_wires
+                return (self.choice("whose", mate=owner, **told) for owner in owners)
             case "named":
                 values = limits.values(state, player) or map(str, state.unfinished)
                 return (self.choice("named", player, value=value) for value in values)

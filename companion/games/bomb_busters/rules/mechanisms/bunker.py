@@ -8,7 +8,7 @@ from companion.games.bomb_busters.rules import constraint_cards as cards
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules import tokens, turns
 from companion.games.bomb_busters.rules.board import Board, Deed, Square
-from companion.games.bomb_busters.rules.effects import lay, lose_a_step
+from companion.games.bomb_busters.rules.effects import lay, lose_a_step, shuffled
 from companion.games.bomb_busters.rules.mechanism import Group, Mechanism
 from companion.games.bomb_busters.rules.missions import Mission
 from companion.games.bomb_busters.rules.stands import Place
@@ -48,7 +48,9 @@ class Bunker(Mechanism):
     def fail_a_group(self, rule: Ruling, targets: Sequence[Place]) -> bool:
         wrong = [place for place in targets if rule.state.tile(place).value != YELLOW]
         if wrong:
-            tokens.put(rule, wrong[0], [YELLOW])
+            # By lot, or a token at the second would tell that the first is yellow.
+            chosen, *_ = shuffled(rule.state.hidden.seed, f"lever {rule.state.misses}", wrong)
+            tokens.put(rule, chosen, [YELLOW])
         else:
             rule(m.Expected(token=m.Lying(kind="token")))
         turns.miss(rule)

@@ -9,6 +9,7 @@ from companion.games.bomb_busters.rules.board import Deed
 from companion.games.bomb_busters.rules.effects import draw_a_number, end, lay, lose_a_step
 from companion.games.bomb_busters.rules.mechanism import Mechanism
 from companion.games.bomb_busters.rules.state import Ruling, State
+from companion.games.bomb_busters.rules.wires import RED
 
 
 class CalledNumber(Mechanism):
@@ -36,6 +37,12 @@ class CalledNumber(Mechanism):
         if number and self.mode == "radar" and state.setup.pi_deals:
             gear.radar(rule, number)
 
+    def opens_the_turn(self, ask: m.Words) -> bool:
+        return ask.by == self.name
+
+    def bars_card(self, state: State, player: int, card: int, is_personal: bool) -> str | None:
+        return "not_the_called_number" if card == e.COFFEE_MUG and state.board.picker else None
+
     def bars_value(self, state: State, player: int, value: str) -> str | None:
         return None if value in map(str, state.board.numbers) else "not_the_called_number"
 
@@ -48,7 +55,9 @@ class CalledNumber(Mechanism):
             return [*claims, self.choice("nobody"), self.choice("remark")]
         echo = state.echo.stands if state.echo and self.mode == "radar" and state.echo.number == ask.number else ()
         said_yes = [owner for owner, yes in zip(state.setup.owners, echo, strict=False) if yes]
-        return (self.choice("pick", ask.player, mate=mate) for mate in dict.fromkeys(said_yes or state.with_wires))
+        picks = [self.choice("pick", ask.player, mate=mate) for mate in dict.fromkeys(said_yes or state.with_wires)]
+        may_have_only_reds = not state.setup.pi_deals and state.left[ask.player] <= state.uncut(RED)
+        return picks + [self.choice("reds", ask.player)] * (may_have_only_reds and self.mode != "volunteer")
 
     def act(self, rule: Ruling, act: m.Act) -> None:
         number = rule.state.board.numbers[0]
@@ -57,6 +66,8 @@ class CalledNumber(Mechanism):
             self.ask(rule, "claim", number=number)
         elif act.about == "nobody":
             self.ask(rule, "pick", rule.state.setup.captain, number=number)
+        elif act.about == "reds":
+            turns.reveal(rule)
         else:
             self._hand_over(rule, act.mate or act.player, act.player if act.mate else None)
 
@@ -72,16 +83,21 @@ class CalledNumber(Mechanism):
         if holds:
             return
         if turns.has_only_reds(state, cutter) and picker:
-            self.tell(rule, "only_reds", cutter)
-            end(rule, "special_rule")
+            self._explode(rule)
         elif turns.has_only_reds(state, cutter):
             turns.reveal(rule)
         else:
             self.tell(rule, "lacks", cutter, value=value)
             turns.finish(rule, Deed(kind="pass"))
 
+    def _explode(self, rule: Ruling) -> None:
+        self.tell(rule, "only_reds", rule.state.active)
+        end(rule, "special_rule")
+
     def end_turn(self, rule: Ruling, deed: Deed) -> None:
         state = rule.state
+        if deed.kind == "reveal" and state.board.picker not in (None, state.active):
+            self._explode(rule)
         if deed.kind == "pass":
             lose_a_step(rule)
         if deed.kind == "pass" and state.board.picker:

@@ -24,6 +24,9 @@ class CountTokens(Mechanism):
         return [place for place in tokens.all_blues(state, player) if not state.tile(place).has_a_token]
 
     def token(self, rule: Ruling, place: Place, named: Sequence[str]) -> bool:
-        if is_counted := is_blue(rule.state.tile(place).value):
-            rule(m.Signed(sign=f"x{tokens.on_the_stand(rule.state, place)}", place=place))
+        tile = rule.state.tile(place)
+        # One that lies there stays, since correcting it would tell what has moved.
+        sign, *_ = *tile.signs, f"x{tokens.on_the_stand(rule.state, place)}"
+        if is_counted := is_blue(tile.value):
+            rule(m.Signed(sign=sign, place=place))
         return is_counted

@@ -35,9 +35,13 @@ class DialGoals(Mechanism):
     def _open(self, state: State) -> list[int]:
         return [card for card in state.board.challenges if card not in state.board.met]
 
-    def _meet(self, rule: Ruling, goal: int, player: int = m.TEAM) -> None:
+    def _meet(self, rule: Ruling, goal: int, stand: int | None = None) -> None:
+        setup = rule.state.setup
+        owner = m.TEAM if stand is None else setup.owners[stand]
+        own = setup.stands_of(owner)
+        which = ("first" if stand == own[0] else "second") if len(own) > 1 else None
         lay(rule, met=(*rule.state.board.met, goal))
-        self.tell(rule, self.mode, player, number=goal)
+        self.tell(rule, self.mode, owner, number=goal, way=which)
         gain_a_step(rule)
 
     def finish_a_value(self, rule: Ruling, number: int) -> None:
@@ -53,10 +57,9 @@ class DialGoals(Mechanism):
             lay(rule, deeds=(*rule.state.board.deeds, deed)[-challenges.LONGEST_RUN :])
         state = rule.state
         for card in self._open(state):
-            stands = zip(state.setup.owners, state.stands, strict=False)
-            owners = [owner for owner, stand in stands if challenges.is_on(card, stand)]
-            if owners or challenges.is_played(card, state.board):
-                self._meet(rule, card, *owners[:1])
+            stands = [stand for stand, tiles in enumerate(state.stands) if challenges.is_on(card, tiles)]
+            if stands or challenges.is_played(card, state.board):
+                self._meet(rule, card, *stands[:1])
 
     def offers(self, state: State) -> Iterable[m.Act]:
         declared = (card for card in self._open(state) if card in challenges.ON_A_STAND and not state.setup.pi_deals)

@@ -25,7 +25,7 @@ class GroupCut(Mechanism):
         return {"groups", *["number_cards"] * (self.mode == "number")}
 
     def needs(self) -> set[str]:
-        return {"stands", "reds", "turn_order", "dial", *["twelve"] * (self.mode == "sevens")}
+        return {"stands", "reds", "turn_order", "dial", *["twelve", "number_cards"] * (self.mode == "sevens")}
 
     def misfit(self, mission: Mission) -> str | None:
         if self.mode == "reds" and not mission.red.used:

@@ -52,9 +52,14 @@ class NumberPermit(Mechanism):
         state = rule.state
         if self.mode != "owned" and not self._cards(state, state.active):
             lay(rule, down=())
-        elif self.mode == "owned" and any(self._cards(state, p) for p in state.left if p not in state.with_wires):
+        self.next_turn(rule)  # which the Coffee Mug passes over
+
+    def next_turn(self, rule: Ruling) -> bool:
+        state = rule.state
+        if self.mode == "owned" and any(self._cards(state, p) for p in state.left if p not in state.with_wires):
             self.tell(rule, "card_left")
             end(rule, "special_rule")
+        return bool(rule.state.outcome)
 
     def bars_value(self, state: State, player: int, value: str) -> str | None:
         if self.mode == "sum":

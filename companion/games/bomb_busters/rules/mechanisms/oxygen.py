@@ -69,6 +69,10 @@ class Oxygen(Mechanism):
         for player in rule.state.with_wires if self.mode == "own" else ():
             give(rule, player, 1)
 
+    def breaks_a_deadlock(self, rule: Ruling) -> bool:
+        """Only the Stabilizer makes a pass free, and then the next round brings oxygen."""
+        return True
+
     def end_turn(self, rule: Ruling, deed: Deed) -> None:
         state = rule.state
         if deed.kind == "pass" and not (self.mode == "pool" and e.STABILIZER in state.in_use):

@@ -1,6 +1,7 @@
 """Each stand has one wire out of order at its right end. A locked one is blue, and waits for the yellows."""
 
 from companion.games.bomb_busters.rules import moves as m
+from companion.games.bomb_busters.rules.equipment import STABILIZER
 from companion.games.bomb_busters.rules.mechanism import Mechanism
 from companion.games.bomb_busters.rules.missions import Mission
 from companion.games.bomb_busters.rules.setup import Setup
@@ -34,6 +35,10 @@ class XWire(Mechanism):
             rule(m.Known(places=places, values=(RED, YELLOW), holds=False))
 
     def bars_target(self, state: State, player: int, place: Place) -> str | None:
-        return "x_is_locked" if self.mode == "locked" and state.tile(place).marking and state.uncut(YELLOW) else None
+        if not state.tile(place).marking:
+            return None
+        if self.mode == "locked" and state.uncut(YELLOW):
+            return "x_is_locked"
+        return "no_equipment_there" if STABILIZER in state.in_use else None
 
     bars_own = bars_target

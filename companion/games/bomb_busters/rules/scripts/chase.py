@@ -35,6 +35,10 @@ class Chase(Script):
     def is_exact(self) -> bool:
         return False
 
+    def chime(self, rule: Ruling, at: float) -> None:
+        hide(rule, due=at)  # a card that has waited for a cut still has all its time
+        super().chime(rule, at)
+
     def run(self, rule: Ruling, name: str, now: float) -> None:
         state = rule.state
         if name == "card":

@@ -18,6 +18,9 @@ def _cut_wires(state: State) -> list[m.Restored]:
     dealt_ = [m.Restored(player=state.owner(place), value=state.tile(place).value, place=place) for place in places]
     tiles = (piece for piece in state.lying if piece.kind == "tile")
     real = [m.Restored(player=tile.player, value=tile.value) for tile in tiles if tile.player and tile.value]
+    for seat, count in state.board.removed.items():
+        for wire in [wire for wire in real if wire.player == state.setup.players[seat]][:count]:
+            real.remove(wire)
     return [*shuffled(state.hidden.seed, f"circus {state.hidden.cue}", dealt_), *real[::-1]]
 
 
@@ -74,8 +77,10 @@ class Circus(Script):
                     place for place in state.places() if state.owner(place) == state.active and state.tile(place).cut
                 )
                 rule(*(m.Disguised(place=place, shows="") for place in cut))
+                real = sum(wire.player == state.active and not wire.place for wire in _cut_wires(state))
+                lay(rule, removed={state.setup.players.index(state.active): real})
             case "lamps":
-                lay(rule, forgotten=("lamps",))
+                lay(rule, forgotten=sorted({*state.board.forgotten, "lamps"}))
 
     def choices(self, state: State, ask: m.Words) -> Iterable[m.Act]:
         if ask.about == "forgot":
@@ -88,5 +93,6 @@ class Circus(Script):
             lose_a_step(rule)
         elif act.value:
             lay(rule, unlocked=tuple(filter(state.is_unlocked, state.kit.equipment)))
+            lay(rule, forgotten=sorted({*state.board.forgotten, "cuts"}))
             rule(*[wire for wire in _cut_wires(state) if wire.value == act.value][: e.PAIR])
             turns.go_on(rule)

@@ -16,6 +16,7 @@ LIMIT_S = 600
 
 class Leak(Script):
     modes = ("leak",)
+    limit = LIMIT_S
     cues = in_turn(
         {
             "red": (45, 195, 300, 385, 445, 470),

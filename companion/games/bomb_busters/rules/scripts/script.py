@@ -17,6 +17,7 @@ GO_ON = m.Act(by="basics", about="go_on", answers=True)
 
 class Script(Mechanism):
     cues: ClassVar[Sequence[tuple[float, str]]] = ()  # each with the seconds of play since the one before
+    limit: ClassVar[float | None] = None  # in seconds of play, whatever events are still waiting
 
     @property
     def name(self) -> str:
@@ -34,18 +35,21 @@ class Script(Mechanism):
     def begin(self, rule: Ruling) -> None:
         hide(rule, due=self.cues[0][0])
 
-    def due(self, state: State) -> float | None:
+    def _waits(self, state: State) -> bool:
         is_the_end = [name for _, name in self.cues[state.hidden.cue :][:1]] == [TIME_UP]
-        return state.hidden.due if is_the_end or not (state.asked or state.board.asks) else None
+        return bool(state.asked or state.board.asks) and not is_the_end
+
+    def due(self, state: State) -> float | None:
+        return self.limit if self._waits(state) else state.hidden.due
 
     def chime(self, rule: Ruling, at: float) -> None:
         hidden = rule.state.hidden
         now = hidden.due or at
         (_, name), *later = self.cues[hidden.cue :]
-        hide(rule, cue=hidden.cue + 1, due=now + later[0][0] if later else None)
-        if name == TIME_UP:
+        if name == TIME_UP or self._waits(rule.state):
             end(rule, "time_up")
         else:
+            hide(rule, cue=hidden.cue + 1, due=now + later[0][0] if later else None)
             self.run(rule, name, now)
 
     def run(self, rule: Ruling, name: str, now: float) -> None:

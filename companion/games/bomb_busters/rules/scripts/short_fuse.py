@@ -9,6 +9,7 @@ CLAIMED_S, TRUE_S = 900, 600
 
 class ShortFuse(Script):
     modes = ("short_fuse",)
+    limit = TRUE_S
     cues = in_turn({"left": (180, 480, 570), "drop": (300,), TIME_UP: (TRUE_S,)})
 
     def begin(self, rule: Ruling) -> None:
