@@ -166,6 +166,7 @@ def disintegrating(number, **position):
         events = team.play("dual_cut", value="10", mate=2)
         if any(isinstance(told, m.Told) and (told.about, told.number) == ("disintegrated", 5) for told in events):
             return team
+    raise AssertionError("it never draws a 5")
 
 
 def test_box_65_a_player_emptied_by_the_disintegrator_makes_their_gift():

@@ -140,6 +140,7 @@ def detector(party):
                 other = next(p for p in limits.targets(bomb, bomb.active) if p[0] == at[0] and p != at)
                 party.table.referee.play(m.Aim(player=bomb.active, targets=[at, other], own=[own], detector=0), "test")
                 return m.Choose(player=bomb.owner(at), own=at)
+    raise AssertionError("no wire has a twin")
 
 
 @pytest.mark.parametrize("number", [19, 54])
