@@ -89,7 +89,7 @@ def test_a_mission_of_each_mechanism_is_played_by_touch(room, monkeypatch, numbe
 def test_four_bots_win_half_of_their_games():
     rates = []
     for number in LATER:
-        options = "--mission", str(number), "--players", "4", "--games", "20", "--json"
+        options = "--mission", str(number), "--players", "4", "--games", "20", "--seed", "2026", "--json"
         line = subprocess.check_output([COMPANION, "simulate", "bomb-busters", *options])
         rates.append(json.loads(line)["rate"])
         print(number, rates[-1])

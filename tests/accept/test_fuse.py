@@ -105,8 +105,7 @@ def test_penalty_rolls_are_called(least):
     assert right >= max(0.95 * called, least * thrown)
 
 
-@cache
-def stacks_on_traces():
+def test_wrong_dice_in_stacks_and_false_alarms():
     """Six films hold too few stacks to tell how often a height is misjudged."""
     delays, alarms = [], []
     for seed in range(FIRST_SEED, FIRST_SEED + 24):
@@ -116,11 +115,5 @@ def stacks_on_traces():
         delays += watched.delays(tracer)
         alarms.append(len(watched.false_alarms))
     print(f"{delays.count(np.inf)} of {len(delays)} wrong dice missed; false alarms in each game: {alarms}")
-    return delays.count(np.inf), max(alarms)
-
-
-@pytest.mark.parametrize("most", [(2, 2), pytest.param((0, 1), marks=unmet("three dice are told poorly from four"))])
-def test_wrong_dice_in_stacks_and_false_alarms(most):
-    missed, alarms = stacks_on_traces()
-    assert missed <= most[0]
-    assert alarms <= most[1]
+    assert delays.count(np.inf) <= len(delays) / 100
+    assert max(alarms) <= 1

@@ -86,9 +86,24 @@ class Decider:
     def _trap(self, act: m.Act) -> float:
         return -self._could_cut(self._state.active, str(act.number))
 
+    def _oxygen(self, act: m.Act) -> float:
+        """It goes to the first teammate who is short of it, and not to one who is about to leave with it."""
+        state = self._state
+        mate = act.mate or act.player
+        has = state.board.oxygen[mate]
+        gets = act.number or 0
+
+        def can_pay(amount: int) -> float:
+            values = range(1, amount + 1)
+            share = sum(self._holds(mate, value) for value in values) / state.left[mate]
+            return self._holds(mate, *values) + 0.3 * share
+
+        helps = (can_pay(has + gets) - can_pay(has)) * 0.7 ** state.mates(act.player).index(mate)
+        return helps + 0.02 * (mate == self._next) - 0.3 * (state.left[mate] <= 1)
+
     def _give(self, act: m.Act) -> float:
-        if act.by != "number_permit":  # oxygen
-            return act.by == "oxygen" and act.mate == self._next
+        if act.by != "number_permit":
+            return self._oxygen(act) if act.by == "oxygen" else 0
         state = self._state
         mate = act.mate or act.player
         cards = [card for card in state.board.owned[mate] if card in state.unfinished]

@@ -100,7 +100,7 @@ WORTH: dict[str, Callable[[State, int], float]] = {
     "robot_line": _robot_line,
     "oxygen_pool": _shared_oxygen("pool"),
     "oxygen_relay": _shared_oxygen("relay"),
-    "oxygen_gift": lambda _, number: 0.002 * number,
+    "oxygen_gift": lambda _, number: 0.008 * number,
     "oxygen_own": lambda state, number: _finishing(state, number) - 0.002 * number,
     "number_permit_owned": _finishing,
     "bunker": _bunker,
