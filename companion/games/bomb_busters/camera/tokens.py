@@ -89,7 +89,8 @@ class Tokens:
         mates = [(misfit, player) for misfit, player in owners if player in state.mates(state.active)]
         is_known = seen.value == YELLOW or is_a_token(state, seen.value)
         is_cut_out = seen.value in state.stock and not state.uncut(seen.value)
-        if seen.is_hidden or is_cut_out or not (mates and self._is_at_a_stand(seen, rows)):
+        is_a_fingertip = not is_known and seen.confidence < SURE  # far likelier than a token of another mission
+        if seen.is_hidden or is_cut_out or is_a_fingertip or not (mates and self._is_at_a_stand(seen, rows)):
             return
         scene = self._sightings.scene
         lies_free = scene.shows(seen.at, 2 * seen.width)
