@@ -17,7 +17,7 @@ from vision.training.tile_scenes import any_design
 
 pytestmark = pytest.mark.accept
 
-FIRST_SEED = int(os.environ.get("BUSTERS_SEED", 8100))  # tuning has used those below
+FIRST_SEED = int(os.environ.get("BUSTERS_SEED", 8200))  # tuning has used those below
 
 
 def filmed(seed):
