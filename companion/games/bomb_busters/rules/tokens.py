@@ -11,10 +11,14 @@ from companion.games.bomb_busters.rules.wires import YELLOW, is_blue
 OF_A_VALUE = 2  # in the supply
 
 
-def blues(state: State, player: int) -> list[Place]:
+def _bare(state: State, player: int) -> list[Place]:
+    """The Single Wire Label is no token."""
     tiles = {place: state.tile(place) for place in state.sorted_hand(player)}
-    bare = (place for place, tile in tiles.items() if not tile.token and {*tile.signs} <= {"x1"})  # which is a label
-    return [place for place in bare if is_blue(tiles[place].value)]
+    return [place for place, tile in tiles.items() if not tile.token and {*tile.signs} <= {"x1"}]
+
+
+def blues(state: State, player: int) -> list[Place]:
+    return [place for place in _bare(state, player) if is_blue(state.tile(place).value)]
 
 
 def places(state: State, player: int) -> list[Place]:
@@ -71,7 +75,11 @@ def singles(state: State, player: int) -> list[Place]:
 
 def call_for_one(rule: Ruling, player: int) -> None:
     """At a wire of that player's choice."""
-    if rule.state.setup.pi_deals:
-        lay(rule, asks=(*rule.state.board.asks, m.Words(by="basics", about="any_token", player=player)))
-    else:
+    state = rule.state
+    if not state.setup.pi_deals:
         rule(m.Expected(token=m.Lying(kind="token", player=player)))
+        return
+    lay(rule, asks=(*state.board.asks, m.Words(by="basics", about="any_token", player=player)))
+    if all(each.token_places(state, player) is None for each in state.mechanisms):  # all see whether there is a place
+        numbers = tuple(map(str, state.unfinished))
+        rule(m.Known(places=tuple(_bare(state, player)), values=numbers, holds=bool(blues(state, player))))

@@ -132,11 +132,11 @@ def tries(bomb, player, rng):
 
 
 def has_parted_with_a_wire(viewer, bomb, events):
-    """Then they rightly remember one that is no longer theirs."""
+    """Then they rightly remember one that is no longer theirs. So do all, of a cut one that is put back."""
     swappers = {bomb.owner(place) for event in events if isinstance(event, m.Swapped) for place in event.left}
     givers = {event.giver for event in events if isinstance(event, m.Joined)}
     return viewer in swappers | givers or any(
-        isinstance(event, m.Seated) and bomb.setup.number == 42 for event in events
+        isinstance(event, m.Seated | m.Restored) and bomb.setup.number == 42 for event in events
     )
 
 
