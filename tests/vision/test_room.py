@@ -3,13 +3,18 @@
 from collections import Counter
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
+from vision.pixels import Pyramid
 from vision.render.dice import Thrown, plain_make
 from vision.render.film import FAR, NEAR, Film, Look, frames
 from vision.render.layout import CARD_WIDTH, SIZE, Card
 from vision.render.room import CONDITIONS, Room
 from vision.scene import SURE, Die
+from vision.track.conditions import Conditions
+from vision.track.regions import Regions
 from vision.track.tracker import Tracker
 
 MIDDLE = complex(*SIZE) / 2
@@ -110,3 +115,15 @@ def test_a_card_is_not_at_rest_in_a_hand_that_the_outliner_overlooks(condition, 
     scenes = map(tracker.look, frames(film, look_of(Room((condition,), seed=1))), film.times())
     first = next(scene.t for scene in scenes if BROUGHT.name in map(name, scene.pieces))
     assert landed - 0.3 < first < landed + WITHIN_S
+
+
+@pytest.mark.parametrize("sharp_s, is_focusing", [(0.2, False), (1, True)], ids=["a sleeve", "the lens"])
+def test_only_a_sharpness_that_lasted_is_expected_back(sharp_s, is_focusing):
+    sharp = np.zeros((360, 640, 3), np.uint8)
+    sharp[100:200, 200:400] = 220
+    blurred = cv2.GaussianBlur(sharp, (0, 0), 2)
+    conditions = Conditions(0)
+    regions = Regions(Pyramid(blurred), 0)
+    for t in np.arange(0, 4, 0.1):
+        conditions.note(Pyramid(sharp if 1.95 < t < 1.95 + sharp_s else blurred), regions, t)
+    assert conditions.is_focusing(4) == is_focusing

@@ -17,6 +17,7 @@ from vision.track.regions import DOTS, Regions
 EDGES, PATCH = (3, 4), 24  # the focus is judged at the clearest edge in each of so many parts of the picture
 EDGES_S = 0.5  # they are sought anew this often
 FOCUS_S, FORGOTTEN_S = 1, 10  # for which a camera may be settling at first, and is expected back in focus
+LASTING_S = 0.3  # a sharper edge that goes sooner was a passing sleeve's, and says nothing of the camera
 SHARP = 0.85  # pixels. Differences below this are the pieces' own, and not the camera's
 BLIND = 0.06  # light
 # What is too much to see by: blur and a frame's jump as shares of the picture's side; the rest as shares of the light.
@@ -35,6 +36,7 @@ class Conditions:
         self.is_brighter = False  # than it has ever been, by far
         self.troubles: tuple[Trouble, ...] = ()
         self._least_blur = np.inf
+        self._blurs: deque[tuple[float, float]] = deque()
         self._most_light = 0.0
         self._found: deque[tuple[float, set[Trouble]]] = deque()
         self._present_at: dict[Trouble, float] = {}
@@ -80,9 +82,16 @@ class Conditions:
         self.is_brighter = 0 < self._most_light < self.light / 2
         if self.is_brighter or not self._most_light:
             self._most_light = max(self.light, BLIND / 2)
-        if self.blur and (self.blur <= self._least_blur or t - self._sharpest_at > FORGOTTEN_S):
-            self._least_blur = self.blur
+        lasting = self._lasting_blur(t)
+        if lasting and (lasting <= self._least_blur or t - self._sharpest_at > FORGOTTEN_S):
+            self._least_blur = lasting
             self._sharpest_at = t
+
+    def _lasting_blur(self, t: float) -> float:
+        self._blurs.append((t, self.blur))
+        while len(self._blurs) > 1 and t - self._blurs[1][0] >= LASTING_S:
+            self._blurs.popleft()
+        return max(blur for _, blur in self._blurs)
 
     def _flicker(self, levels: Array) -> float:
         """How much the light of whole rows has changed since the last frame."""
