@@ -2,14 +2,13 @@ import re
 from types import SimpleNamespace
 
 import pytest
-from babel.messages.pofile import read_po
 
 from companion.games.registry import GAMES
 from companion.tools.doctor import findings
 from hardware import walk
 from hardware.pins import Pins
 from hardware.prop.lines import PropSettings
-from tests.support.pages import render, texts_in
+from tests.support.pages import german_in, render, texts_in
 from tests.support.places import ROOT
 from tests.support.site import CODE, Site
 from web.access.rate_limit import MOST_WRONG, WITHIN_S
@@ -141,11 +140,8 @@ def test_german_has_every_text_and_no_other():
     checks = walk.breadboard(Pins()) + walk.prop(PropSettings())
     texts = texts_in(WEB) | {text for c in checks for text in (c.part, c.ask, c.remedy)}
     texts |= findings.TEXTS
-    with (WEB / "de.po").open("rb") as file:
-        catalog = read_po(file)
     of_games = {text for game in GAMES.values() for text in texts_in(game.pages)}
-    assert texts <= {message.id for message in catalog if message.id and message.string} <= texts | of_games
-    assert list(catalog.check()) == []
+    assert texts <= german_in(WEB) <= texts | of_games
 
 
 def test_every_rule_that_refuses_has_words():

@@ -19,13 +19,13 @@ from segno.helpers import make_wifi_data
 from web.rendering.fragment_cache import FragmentCache
 
 LANGUAGES = "en", "de"
-WEB = Path(__file__).parents[1]  # laid out like a game's pages: templates/, static/ and de.po
+WEB = Path(__file__).parents[1]  # laid out like a game's pages: templates/, static/ and its catalogs
 
 
 def _translations(language: str, folders: list[Path]) -> NullTranslations:
-    """Compiled here, so that there is no build step to forget."""
+    """Compiled here, so that there is no build step to forget. A subject may have a catalog of its own: sound.de.po."""
     merged = Translations()
-    for path in (path for folder in folders for path in folder.glob(f"{language}.po")):
+    for path in (path for folder in folders for path in sorted(folder.glob(f"*{language}.po"))):
         compiled = io.BytesIO()
         with path.open("rb") as source:
             write_mo(compiled, read_po(source))

@@ -9,7 +9,6 @@ from itertools import count, islice, product
 from random import Random
 
 import pytest
-from babel.messages.pofile import read_po
 
 from companion.core import simulation
 from companion.core.match import Match
@@ -21,7 +20,7 @@ from companion.tools.data_check import check_own_files
 from companion.tools.restore import restore
 from errors import InputError, RefusalError
 from tests.fifth_game.game import HUNCH
-from tests.support.pages import EXTRAS, render, texts_in
+from tests.support.pages import EXTRAS, german_in, render, texts_in
 from tests.support.party import KIOSK, Party
 from vision.scene import CARDS, COLOURS, TILES, TOKENS, Die, Piece, Scene
 from web.rendering.renderer import LANGUAGES, WEB
@@ -227,15 +226,7 @@ def test_a_follower_that_is_asked_twice_gives_the_same_answer(name):
 
 @each_game
 def test_its_pages_are_in_german_too(name):
-    with (GAMES[name].pages / "de.po").open("rb") as file:
-        own = read_po(file)
-    with (WEB / "de.po").open("rb") as file:
-        shared = read_po(file)
-    texts = texts_in(GAMES[name].pages)
-    assert {message.id for message in own if message.id and message.string} == {
-        text for text in texts if text not in shared
-    }
-    assert list(own.check()) == []
+    assert german_in(GAMES[name].pages) == texts_in(GAMES[name].pages) - german_in(WEB)
 
 
 def test_no_two_games_give_words_to_one_rule():
