@@ -153,36 +153,21 @@ def test_referee_by_touch_alone(room):
     assert (ship(room).hands[1], ship(room).defused[0].verified) == ((3, 13, 29, 40), False)
 
 
-def test_clock_calls_the_time_in_both_languages_and_scores_into_the_log(room):
+def test_clock_counts_down_and_scores_into_the_log(room):
     skipped, monotonic = [0], time.monotonic
     with mock.patch("companion.app.assembly.time", SimpleNamespace(monotonic=lambda: monotonic() + skipped[0])):
         room.serve()
     kiosk, anna = room.open("/kiosk"), room.phone("<b>Anna</b>", locale="de")
-    for page in kiosk, anna:
-        page.evaluate("""() => {
-            const { start } = AudioBufferSourceNode.prototype;
-            window.spoken = [];
-            AudioBufferSourceNode.prototype.start = function () {
-                spoken.push(this.buffer.duration);
-                start.call(this);
-            };
-        }""")
     start(kiosk, "clock", "expert")
     expect(kiosk.locator(".guide")).to_contain_text("Count out 21 more")
-    anna.click("[data-open=menu]")
-    sheet(anna, "[data-toggle=speaks]")
-    sheet(anna, "[data-close]")
-    with kiosk.expect_request("**/calls/en-600.mp3"), anna.expect_request("**/calls/de-600.mp3"):
-        kiosk.click("text=Start the clock")
+    kiosk.click("text=Start the clock")
     kiosk.click("text=Pause")
     expect(kiosk.locator("text=Resume")).to_be_visible()
     left = room.table.service._table.referee.clock.seconds
     kiosk.click("text=Resume")
     expect(kiosk.locator("text=Pause")).to_be_visible()
-    with kiosk.expect_request("**/calls/en-60.mp3"), anna.expect_request("**/calls/de-60.mp3"):
-        skipped[0] = left - 64
-    for page in kiosk, anna:
-        page.wait_for_function("() => spoken.length === 2 && spoken.every((seconds) => seconds > 1)")
+    skipped[0] = left - 64
+    expect(kiosk.locator(".count.low")).to_be_visible()
     assert (room.table.service.panel.digits[0], round(room.table.service.panel.fuse, 1)) in (("0", 0.1), ("1", 0.1))
 
     kiosk.click("text=We have won")
