@@ -88,9 +88,11 @@ class Fuzz:
     def picture(self):
         return repr(self.referee.match and self.referee.match.state).encode()  # a camera may see anything
 
+    def _offered(self):
+        return self.service.view(None)["offers"][self.name]["options"]
+
     def _options(self):
-        offered = self.service.view(None)["offers"][self.name]["options"]
-        return offered | self.rng.choice([{}, *(o for o in OPTIONS[self.name] if not o.get("bots"))])
+        return self._offered() | self.rng.choice([{}, *(o for o in OPTIONS[self.name] if not o.get("bots"))])
 
     def play_on(self):
         rng, match = self.rng, self.referee.match
@@ -98,7 +100,9 @@ class Fuzz:
         if self.service.feed:
             self.service.see(Scene(self.site.party.now, (160, 90), ()))
         if not match:
-            self.site.tap(self.site.kiosk, "start", game=self.name, options=self._options())
+            # The first is played in the usual way, which has the secrets.
+            options = self._options() if self.referee.last else self._offered()
+            self.site.tap(self.site.kiosk, "start", game=self.name, options=options)
         elif not match.status.is_over:
             self.service._unasked(lambda: self.referee.play(match.game.bots.random_move(match.state, rng), "test"))
         elif rng.random() < 0.3:

@@ -20,7 +20,7 @@ Numbered = dict[int, Listed]
 
 class Missions(Record):
     version: toml_file.Version = 1
-    mission: tuple[Listed, ...] = Field(default=(), max_length=HIGHEST_NUMBER)
+    mission: tuple[Listed, ...] = Field(max_length=HIGHEST_NUMBER)
 
     def numbered(self) -> Numbered:
         missions: Numbered = {}
@@ -59,7 +59,7 @@ def load_mixes(data: Path | None) -> Numbered:
 
 
 def save_mixes(data: Path, mixes: Numbered) -> None:
-    lines = ["version = 1"]
+    lines = ["version = 1"] if mixes else ["version = 1", "mission = []"]
     for mix in mixes.values():
         fields = mix.model_dump(exclude_defaults=True)
         colours = {colour: "{used} of {shown}".format(**dict(getattr(mix, colour))) for colour in ("red", "yellow")}

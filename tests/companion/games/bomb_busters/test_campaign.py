@@ -113,6 +113,8 @@ def test_a_mix_from_the_page_is_stored_whole(tmp_path):
     )
     missions.save_mixes(tmp_path, {102: mix})
     assert missions.load_mixes(tmp_path) == {102: mix}
+    missions.save_mixes(tmp_path, {})
+    assert missions.load_mixes(tmp_path) == {}
 
 
 def mixes(rng):
