@@ -32,7 +32,7 @@ class FuseCamera(Camera[Setup, State, m.Move]):
         return Request(prints.pictured(self._box.cards(), setup.bombs))
 
     def is_watched(self, setup: Setup) -> bool:
-        return setup.way != "clock"
+        return setup.watches_dice
 
     def _mats(self, setup: Setup) -> simulated.Mats:
         if setup.deck == "box":

@@ -67,7 +67,7 @@ class FuseFollower(Follower[State]):
     def _judge(self, state: State) -> None:
         """Up to the dice's first move, since each is worked out from the state as the one before leaves it."""
         self._found = []
-        if state.outcome or state.setup.way == "clock":
+        if state.outcome or not state.setup.watches_dice:
             return
         if not state.begun:
             deal = seating.deal(state, {card: piece.at for card, piece in self._traffic.here.items()})

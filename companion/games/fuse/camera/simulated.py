@@ -65,7 +65,7 @@ def _cards(state: State, mats: Mats, rng: Random) -> list[Card]:
 
 def lay_out(state: State, mats: Mats, rng: Random) -> list[Card]:
     """Cards that nobody has seen yet are dealt afresh."""
-    if state.setup.way == "clock":
+    if not state.setup.watches_dice:
         return []
     cards = _cards(state, mats, rng) if state.setup.way == "referee" else []
     bag = Counter(COLOURS * OF_A_COLOUR) - Counter(colour_of(card.name) for card in cards if card.is_a_die)

@@ -67,6 +67,10 @@ class Setup(Options):
         return self.way == "no_cards"
 
     @property
+    def watches_dice(self) -> bool:
+        return self.way in ("referee", "no_cards")
+
+    @property
     def hinted(self) -> bool:
         return self.hints and self.level == "training" and self.way != "clock"
 

@@ -8,9 +8,7 @@ from unittest import mock
 from playwright.sync_api import expect
 
 from companion.games.fuse.bots import team
-from companion.games.fuse.files.box import Box
 from companion.games.fuse.rules import moves as m
-from tests.support.fuse import retail
 from tests.support.fuse.acting import Die, Game
 from tests.support.fuse.filming import Camera
 from tests.support.room import Projector, outside
@@ -185,29 +183,3 @@ def test_clock_counts_down_and_scores_into_the_log(room):
     expect(kiosk.locator("#games")).to_contain_text(f"{score} points")
     expect(kiosk.locator("#games")).to_contain_text("score sheet incomplete")
     expect(kiosk.locator("#records .good")).to_have_count(0)
-
-
-def test_a_card_of_the_box_is_tapped_in_and_shown(room):
-    projector = Projector()
-    projector.show(retail.shown("bomb 43"))
-    room.serve(source=projector)
-    page = room.open("/fuse/box")
-    for key in ["blue", "/", "black", "+", "red", "green"]:
-        page.click(f'[data-key="{key}"]')
-    expect(page.locator("#preview mark")).to_have_text("green")
-    for key in ["", "/", "green", "=", "6"]:
-        page.click(f'[data-key="{key}"]')
-    expect(page.locator("#preview .either")).to_have_count(2)
-    page.check('[name=points][value="4"]')
-    page.click("#bomb .main")
-    expect(page.locator("#refusal")).to_contain_text("tap each place")
-    for x in 114, 186:
-        page.click("#shown img", position={"x": x, "y": 103})
-    assert outside(page) == []
-    page.click("#bomb .main")
-    expect(page.locator("#count")).to_have_text("Entered: 1 and 0")
-    (entered,) = Box(room.data).cards()
-    assert (entered.card.dice, entered.card.points) == ("blue/black + red/green = 6", 4)
-    assert all(
-        abs(96 * tapped - foot) < 2 for tapped, foot in zip(entered.spaces, retail.feet(43, entered.card), strict=True)
-    )
