@@ -30,6 +30,8 @@ class Seating:
         self._used_at = -math.inf
         stored = journal.evening()
         self.evening = Evening.model_validate_json(stored) if stored else Evening()
+        if self.evening.after is None:
+            self.evening = self.evening.changed(after=self._last_finished())
         if self.evening.used_at is None:
             self._save(self.evening)
         self.tick()
@@ -47,6 +49,10 @@ class Seating:
 
     def _playing(self) -> Sequence[int]:
         return self._players() if self._referee.is_under_way else ()
+
+    def _last_finished(self) -> int:
+        last = self._referee.last
+        return last.id - self._referee.is_under_way if last else 0
 
     def require_a_seat(self, phone: str | None) -> None:
         require(self.evening.is_host(phone) or self.evening.seat_of(phone), "sit_down_first")
@@ -94,12 +100,13 @@ class Seating:
         self._save(evening.with_phone(evening.arrivals, phone) if phone and tap.sit else evening)
 
     def _leave(self, player: int) -> None:
-        evening = self.evening.without(player)
         phone = self.evening.player(player).phone
-        require(player not in self._playing(), "still_playing")
-        if player in self._players():
-            self._referee.close()
-        self._save(evening)
+        if player in self._playing():
+            self._save(self.evening.left_by(player))
+        else:
+            if player in self._players():
+                self._referee.close()
+            self._save(self.evening.without(player))
         self.claims.end(lambda claim: player == claim.player or phone == claim.phone, "refused")
 
     def _sit(self, phone: str, player: int) -> None:
@@ -146,7 +153,7 @@ class Seating:
             self._save(self.evening.changed(camera=None))
 
     def begin_a_new_evening(self) -> None:
-        self._save(self.evening.next_one(self._playing()))
+        self._save(self.evening.next_one(self._playing()).changed(after=self._last_finished()))
         self.claims.all = ()
 
     def note_use(self) -> None:
@@ -155,6 +162,9 @@ class Seating:
     def tick(self) -> None:
         """Both clocks must agree that the evening is over, since a Pi's date jumps when it finds a network."""
         self.claims.tick()
+        for player in self.evening.players:
+            if player.has_left and player.id not in self._playing():
+                self._save(self.evening.without(player.id))
         idle_s = self._now() - self._used_at
         by_the_date_s = abs(self._wall() - (self.evening.used_at or 0))
         if min(idle_s, by_the_date_s) > EVENING_S:

@@ -29,6 +29,7 @@ class Player(Record):
     id: int
     name: str
     phone: str | None = None
+    has_left: bool = False  # in the middle of a game, whose end the seat waits for
 
 
 class Evening(Record):
@@ -39,6 +40,7 @@ class Evening(Record):
     hosts: tuple[str, ...] = ()
     camera: str | None = None  # the phone that a host has allowed to be that
     address: str | None = None  # of the machine, if a host has picked one for the QR codes
+    after: int | None = None  # the last game before it
     used_at: float | None = None  # by the wall clock, roughly
 
     @property
@@ -84,6 +86,13 @@ class Evening(Record):
         code = _new_code() if phone else self.code
         return self.changed(players=tuple(self._others(id_)), code=code).hosting(phone, False)
 
+    def _with(self, id_: int, **fields: object) -> Self:
+        return self.changed(players=tuple(p.model_copy(update=fields) if p.id == id_ else p for p in self.players))
+
+    def left_by(self, id_: int) -> Self:
+        """As `without`, but the seat stays for another to take."""
+        return self.without(id_).changed(players=self.players)._with(id_, phone=None, has_left=True)
+
     def reseated(self, id_: int, place: int) -> Self:
         others = self._others(id_)
         others.insert(place, self.player(id_))
@@ -94,7 +103,8 @@ class Evening(Record):
 
     def with_phone(self, id_: int, phone: str) -> Self:
         """A phone holds one seat, so it leaves the one it had."""
-        return self._with_phones({p.id: p.phone for p in self.players if p.phone != phone} | {id_: phone})
+        others = {p.id: p.phone for p in self.players if p.phone != phone}
+        return self._with_phones(others)._with(id_, phone=phone, has_left=False)
 
     def hosting(self, phone: str | None, is_host: bool) -> Self:
         others = tuple(host for host in self.hosts if host != phone)
