@@ -37,6 +37,7 @@ from errors import DamagedError, InputError, RefusalError
 from hardware.devices import Devices, connected, every
 from vision.camera.frames import Camera
 from web.app import create_app
+from web.pages.printing import printing
 from web.pages.start_failure import Trouble, stand_in
 from web.protocol import Doctor
 from web.rendering.renderer import renderer_for
@@ -63,6 +64,8 @@ def pages(
     service: Service, doctor: Doctor, cameras: Cameras, data: Path | None, settings: Settings, wifi: View | None = None
 ) -> Flask:
     app = create_app(service, doctor, cameras, pages_of_games(), settings.hosts, settings.language, wifi)
+    if data:
+        app.register_blueprint(printing({name: partial(game.pdf, data) for name, game in GAMES.items() if game.pdf}))
     for name, game in GAMES.items():
         if game.routes:
             app.register_blueprint(game.routes(service.access_for(name, data)))
