@@ -18,7 +18,7 @@ from web.pages.hardware_test import hardware_test
 from web.pages.history import history
 from web.pages.join import joining
 from web.pages.misreads import misreads
-from web.pages.screens import screens
+from web.pages.screens import front, screens
 from web.pages.teach import teach
 from web.protocol import Cameras, Doctor, PhoneCamera, Table, View
 from web.rendering.renderer import renderer_for
@@ -72,6 +72,6 @@ def create_app(
         STARTED=secrets.token_hex(8),
     )
     app.register_error_handler(RefusalError, visitor.refused)
-    for blueprint in joining, screens, camera, misreads, teach, history, hardware_test, doctor:
+    for blueprint in joining, front, screens, camera, misreads, teach, history, hardware_test, doctor:
         app.register_blueprint(blueprint)
     return app

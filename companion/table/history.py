@@ -11,7 +11,7 @@ from companion.core.records import View
 from companion.core.stored import StoredGame
 from companion.storage.database import UNREADABLE
 from companion.storage.results import Choice
-from companion.table import export
+from companion.table import export, highlights
 from companion.table.queue import Queue
 from companion.table.seats import Evening
 from companion.table.table import Table
@@ -51,6 +51,15 @@ class History:
             "records": self._ask(lambda: [line for name in chosen for line in results.records(name, player)]),
             "people": self._ask(lambda: results.people(game, MOST_PEOPLE)),
         }
+
+    @_reading()
+    def evening(self) -> View:
+        results = self._results
+        after = self._table.evening.after or 0
+        latest = self._ask(lambda: results.lines(Choice(), None, A_FETCH))
+        lines = [line for line in reversed(latest) if line["id"] > after]
+        records = self._ask(lambda: [line["id"] for line in lines if results.breaks_a_record(line["id"])])
+        return {"lines": lines, "wins": highlights.wins(lines), "highlights": highlights.highlights(lines, records)}
 
     def _all(self, choice: Choice) -> Iterator[View]:
         before = None

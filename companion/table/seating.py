@@ -51,8 +51,7 @@ class Seating:
         return self._players() if self._referee.is_under_way else ()
 
     def _last_finished(self) -> int:
-        last = self._referee.last
-        return last.id - self._referee.is_under_way if last else 0
+        return self._journal.next_id() - 1 - self._referee.is_under_way
 
     def require_a_seat(self, phone: str | None) -> None:
         require(self.evening.is_host(phone) or self.evening.seat_of(phone), "sit_down_first")
@@ -155,6 +154,10 @@ class Seating:
     def begin_a_new_evening(self) -> None:
         self._save(self.evening.next_one(self._playing()).changed(after=self._last_finished()))
         self.claims.all = ()
+
+    def note_a_deletion(self) -> None:
+        """The next game may get the deleted one's id."""
+        self._save(self.evening.changed(after=min(self.evening.after or 0, self._last_finished())))
 
     def note_use(self) -> None:
         self._used_at = self._now()

@@ -33,6 +33,11 @@ def games(home: str) -> ResponseReturnValue:
     return visitor.tool("history/games", home, chosen={"game": game, "player": player}, **page)
 
 
+@history.get(f"{PAGES}/evening")
+def evening(home: str) -> ResponseReturnValue:
+    return visitor.tool("history/evening", home, **visitor.table().history.evening())
+
+
 @history.get("/history/games.<any(json, csv):kind>")
 def export(kind: str) -> ResponseReturnValue:
     with visitor.waiting():

@@ -1,9 +1,9 @@
-"""The way in: the front page, and joining with the table's code."""
+"""The way in: joining with the table's code."""
 
 from flask import Blueprint, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
-from web.access import origin, visitor
+from web.access import visitor
 
 YEAR_S = 365 * 24 * 3600
 
@@ -13,13 +13,6 @@ joining = Blueprint("join", __name__)
 @joining.get("/healthz")
 def healthz() -> ResponseReturnValue:
     return "ok", {"Started": current_app.config["STARTED"]}  # by which a page knows that the table has restarted
-
-
-@joining.get("/")
-def home() -> ResponseReturnValue:
-    if not origin.is_local():
-        return redirect("/phone")
-    return redirect("/simulator" if visitor.table().simulated else "/kiosk")
 
 
 @joining.get("/join")

@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
-from flask import Blueprint, Response, abort, current_app, request
+from flask import Blueprint, Response, abort, current_app, redirect, request
+from flask.typing import ResponseReturnValue
 
 from web.access import addresses, origin, visitor
 from web.protocol import Table, View
@@ -15,6 +16,7 @@ HEARTBEAT_S = 2  # lets a page notice a dead line
 GLANCE_S = 0.25  # how soon a page that has closed frees its thread
 
 screens = Blueprint("screens", __name__, url_prefix="/<any(kiosk, phone):page>")
+front = Blueprint("front", __name__)
 
 
 def _screen(page: str, template: str) -> Callable[[], str]:
@@ -35,6 +37,14 @@ def _screen(page: str, template: str) -> Callable[[], str]:
         return render(template, language, page=page, at_table=token is None, **invite, **view)
 
     return draw
+
+
+@front.get("/")
+def front_door() -> ResponseReturnValue:
+    page = "kiosk" if origin.is_local() else "phone"
+    if not origin.is_local() and not visitor.joined():
+        return redirect("/join")
+    return _screen(page, "front.html")()
 
 
 @screens.get("")

@@ -1,5 +1,7 @@
 // Sends a kiosk's or a phone's taps to the table, in the order in which they were made.
 
+import "./first_start.js";
+import "./lobby.js";
 import { closeSheets } from "./controls.js";
 import { deafUntil } from "./double_tap.js";
 import { fields } from "./fields.js";
