@@ -147,7 +147,7 @@ class Results:
         """Whether earlier games had set one, and that game did better."""
         earlier = "SELECT max(merit) FROM results WHERE game = this.game AND level = this.level AND id < this.id"
         query = f"SELECT merit > ({earlier} AND merit IS NOT NULL) FROM results AS this WHERE id = ?"
-        return self._db.execute(query, (id_,)).fetchone() == (1,)
+        return (1,) in self._db.execute(query, (id_,))
 
     def of_group(self, game: str, people: Collection[str]) -> list[dict[str, Any]]:
         """The games of just these people, with any bots. Those that ended alike count together, the latest first."""

@@ -70,7 +70,15 @@ def test_the_pages_beside_the_games(room, language):
     guest, *_ = [room.phone(name, locale=language) for name in LONG_NAMES[1:4]]
     an_evening(room.table.service)
     for page, home in (kiosk, "kiosk"), (host, "phone"):
-        for path in "/camera", "/teach", "/hardware", "/doctor", "/misreads", f"/{home}/history", f"/{home}/history/evening":
+        for path in (
+            "/camera",
+            "/teach",
+            "/hardware",
+            "/doctor",
+            "/misreads",
+            f"/{home}/history",
+            f"/{home}/history/evening",
+        ):
             page.goto(urljoin(page.url, path))
             expect(page.locator("main > *").first).to_be_attached()
             walk.look(path.rpartition("/")[2], page)

@@ -18,9 +18,7 @@ def past_the_first_start(room, **options):
 
 
 def readiness(html):
-    return [
-        re.sub(r"<.*?>", "", now).strip() for now in re.findall(r'(?s)class="now \w+">(.*?)</span>', html)
-    ]
+    return [re.sub(r"<.*?>", "", now).strip() for now in re.findall(r'(?s)class="now \w+">(.*?)</span>', html)]
 
 
 def test_it_says_what_can_be_played_with_the_people_and_phones_that_are_here():
