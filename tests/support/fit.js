@@ -58,7 +58,8 @@
     for (const line of range.getClientRects()) if (line.width) checkBounds(element, letters(line));
     const { a = 1, b = 0 } = element.getScreenCTM?.() ?? {};
     const size = parseFloat(style(element).fontSize) * Math.hypot(a, b);
-    if (size && size < SMALLEST_TEXT) report(`text of ${Math.floor(size)} px`, element);
+    const labelsAPiece = element.closest("svg.outlines"); // and is as small as that is in the camera's picture
+    if (size && size < SMALLEST_TEXT && !labelsAPiece) report(`text of ${Math.floor(size)} px`, element);
   }
 
   for (const target of top.querySelectorAll("button, a.button, select, summary, textarea, input, label:has(input)")) {

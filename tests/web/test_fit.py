@@ -11,6 +11,8 @@ from tests.support.fit import LANGUAGES, LONG_NAMES, MISFITS, Walk
 from tests.support.room import Projector
 from tests.support.teaching import dutch_deck, suit_laid_out
 
+TOOLS = "/camera", "/teach", "/hardware", "/doctor", "/misreads"
+
 
 def test_the_check_finds_each_fault_that_is_put_there(room):
     room.serve()
@@ -70,15 +72,7 @@ def test_the_pages_beside_the_games(room, language):
     guest, *_ = [room.phone(name, locale=language) for name in LONG_NAMES[1:4]]
     an_evening(room.table.service)
     for page, home in (kiosk, "kiosk"), (host, "phone"):
-        for path in (
-            "/camera",
-            "/teach",
-            "/hardware",
-            "/doctor",
-            "/misreads",
-            f"/{home}/history",
-            f"/{home}/history/evening",
-        ):
+        for path in *TOOLS, f"/{home}/history", f"/{home}/history/evening":
             page.goto(urljoin(page.url, path))
             expect(page.locator("main > *").first).to_be_attached()
             walk.look(path.rpartition("/")[2], page)
@@ -87,7 +81,7 @@ def test_the_pages_beside_the_games(room, language):
     walk.look("hosts-only", guest)
     guest.click("#hosts-only .main")
     expect(kiosk.locator("#claims")).to_be_visible()
-    expect(guest.locator("#claims")).to_be_visible()
+    expect(guest.locator(".claim")).to_be_visible()
     walk.look("claim", kiosk, guest)
     for name, code in ("wrong-code", "WRONG"), ("arrive", room.table.service.view(None)["code"]):
         walk.look(name, room.open(f"/join?code={code}", host="pi.test", locale=language))

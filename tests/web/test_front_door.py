@@ -32,8 +32,7 @@ def test_it_says_what_can_be_played_with_the_people_and_phones_that_are_here():
 
 
 def test_a_stranger_is_asked_for_the_code():
-    stranger = Site().stranger()
-    assert (stranger.get("/").location, stranger.get("/print/explosiv.pdf").status_code) == ("/join", 403)
+    assert Site().stranger().get("/", headers={"Accept": "text/html"}).location == "/join"
 
 
 @pytest.mark.parametrize(("camera", "is_ready"), [("simulated", False), ("real", True)])
@@ -103,16 +102,19 @@ def test_the_lobby_keeps_its_choices_while_a_host_visits_another_page(room):
     expect(page.locator("[name='own:wires'] + output")).to_have_text("5")
 
 
-def test_a_printed_set_downloads_on_either_paper():
-    phone = Site().anna
-    for query, size in ("", b"595.2756 841.8898"), ("?paper=Letter", b"612 792"):
-        response = phone.get(f"/print/explosiv.pdf{query}")
-        assert (response.mimetype, response.data[:5], size in response.data) == ("application/pdf", b"%PDF-", True)
+def test_a_printed_set_downloads_on_either_paper_for_those_who_have_joined(room):
+    room.serve()
+    phone, stranger = room.phone("Anna"), room.open("/join", host="pi.test")
 
+    def fetched(path, page=phone):
+        return page.evaluate("async (path) => (r = await fetch(path), [r.status, await r.text()])", f"/print/{path}")
 
-@pytest.mark.parametrize(
-    ("path", "status", "cause"), [("defuse.pdf", 404, "explosiv, fuse"), ("fuse.pdf?paper=a3", 400, "a4 or letter")]
-)
-def test_a_set_that_there_is_not_is_refused_with_those_that_there_are(path, status, cause):
-    response = Site().kiosk.get(f"/print/{path}")
-    assert (response.status_code, cause in response.text) == (status, True)
+    for path, status, holds in (
+        ("explosiv.pdf", 200, "MediaBox [ 0 0 595.2756 841.8898 ]"),
+        ("explosiv.pdf?paper=Letter", 200, "MediaBox [ 0 0 612 792 ]"),
+        ("defuse.pdf", 404, "explosiv, fuse, bomb-busters"),
+        ("fuse.pdf?paper=a3", 400, "a4 or letter"),
+    ):
+        answer, text = fetched(path)
+        assert (answer, holds in text) == (status, True)
+    assert fetched("explosiv.pdf", stranger)[0] == 403

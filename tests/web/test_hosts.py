@@ -8,7 +8,7 @@ import pytest
 from tests.support.server import COMMAND, Server
 from tests.support.site import CODE, Site
 
-OPEN_TO_GUESTS = "static", "join.", "screens.", "history.", "defuse.", "camera.crop", "misreads.save"
+OPEN_TO_GUESTS = "static", "join.", "front.", "screens.", "history.", "defuse.", "camera.crop", "misreads.save"
 
 
 @pytest.fixture

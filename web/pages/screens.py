@@ -6,8 +6,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
-from flask import Blueprint, Response, abort, current_app, redirect, request
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, abort, current_app, request
 
 from web.access import addresses, origin, visitor
 from web.protocol import Table, View
@@ -40,11 +39,8 @@ def _screen(page: str, template: str) -> Callable[[], str]:
 
 
 @front.get("/")
-def front_door() -> ResponseReturnValue:
-    page = "kiosk" if origin.is_local() else "phone"
-    if not origin.is_local() and not visitor.joined():
-        return redirect("/join")
-    return _screen(page, "front.html")()
+def front_door() -> str:
+    return _screen("kiosk" if origin.is_local() else "phone", "front.html")()
 
 
 @screens.get("")
