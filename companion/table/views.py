@@ -47,7 +47,14 @@ def _question(referee: Referee, player: int | None) -> View | None:
 def seated(evening: Evening, match: Match | None, names: Callable[[int], Mapping[int, str]]) -> list[View]:
     """The people at the table, and then the rest of that game's players: those who have gone home, and bots."""
     here = [
-        {"id": p.id, "name": p.name, "has_phone": bool(p.phone), "hosts": p.phone in evening.hosts, "bot": False}
+        {
+            "id": p.id,
+            "name": p.name,
+            "has_phone": bool(p.phone),
+            "hosts": p.phone in evening.hosts,
+            "has_left": p.has_left,
+            "bot": False,
+        }
         for p in evening.players
     ]
     rest = sorted({*match.status.players} - {*evening.ids}, reverse=True) if match else []
@@ -56,7 +63,8 @@ def seated(evening: Evening, match: Match | None, names: Callable[[int], Mapping
         for id_ in rest
         if match
     ]
-    return [player | {"here": True} for player in here] + [player | {"here": False} for player in others]
+    absent = {"here": False, "has_left": False}
+    return [player | {"here": True} for player in here] + [player | absent for player in others]
 
 
 def _claims(seating: Seating, phone: str | None) -> list[View]:
