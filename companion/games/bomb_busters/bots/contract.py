@@ -6,12 +6,12 @@ from random import Random
 
 from companion.core.bots import Bots, Puzzle
 from companion.core.records import BOTS
-from companion.games.bomb_busters.bots import random_play, teammate
+from companion.games.bomb_busters.bots import coach, random_play, teammate
 from companion.games.bomb_busters.bots.clues import clues_for
 from companion.games.bomb_busters.bots.debrief import debrief
 from companion.games.bomb_busters.bots.odds import for_the_assist
 from companion.games.bomb_busters.bots.seat import seat_of
-from companion.games.bomb_busters.rules import limits, rulebook
+from companion.games.bomb_busters.rules import lessons, limits, rulebook
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.moves import Step
 from companion.games.bomb_busters.rules.scripts.script import GO_ON, is_listening
@@ -40,8 +40,16 @@ class BombBustersBots(Bots[Setup, State, m.Move, m.Event]):
             return []
         events = _events(steps)
         moves = [Puzzle(bot, teammate.move, seat_of(bot, state, events)) for bot in _movers(state) if bot in BOTS]
-        people = [player for player in state.setup.players if player not in BOTS and state.assist]
-        return moves + [Puzzle(player, for_the_assist, clues_for(player, state, events)) for player in people]
+        people = [player for player in state.setup.players if player not in BOTS]
+        advice = {
+            player: Puzzle(player, for_the_assist, clues_for(player, state, events))
+            for player in people
+            if state.assist
+        }
+        if state.setup.is_guided and state.active in people and not state.chooser:
+            pupil = coach.Pupil(seat_of(state.active, state, events), lessons.current(state, steps))
+            advice[state.active] = Puzzle(state.active, coach.advise, pupil)
+        return [*moves, *advice.values()]
 
     def _played_s(self, steps: Sequence[Step]) -> float:
         """At the bots' own pace, from the first turn. The clock stands for announcements."""

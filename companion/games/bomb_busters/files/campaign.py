@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from companion.core.lobby import Past
 from companion.core.records import View
-from companion.games.bomb_busters.rules.setup import TRAINING
+from companion.games.bomb_busters.rules.setup import FIRST_GAME, TRAINING
 
 BOXES = TRAINING, range(9, 20), range(20, 31), range(31, 43), range(43, 55), range(55, 67)
 LAST = BOXES[-1][-1]
@@ -24,7 +24,7 @@ class Log:
             games, wins = self._tallies.get(key := _key(result["details"]), (0, 0))
             self._tallies[key] = games + result["games"], wins + result["wins"]
         shipped: Mapping[int, int] = {
-            number: wins for (number, is_own), (_, wins) in self._tallies.items() if not is_own
+            number: wins for (number, is_own), (_, wins) in self._tallies.items() if not is_own and number != FIRST_GAME
         }
         self.reached = min(LAST, max((number + bool(wins) for number, wins in shipped.items()), default=1))
         self.next = next((number for number in range(self.reached, LAST + 1) if not shipped.get(number)), LAST)

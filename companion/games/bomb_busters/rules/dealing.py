@@ -3,6 +3,7 @@
 from itertools import islice
 from random import Random
 
+from companion.games.bomb_busters.rules import lessons
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.mixing import mechanisms_of
 from companion.games.bomb_busters.rules.setup import Setup
@@ -28,6 +29,8 @@ def _shuffled(setup: Setup, seed: int, wires: list[str], rng: Random) -> m.Deal 
     deal: m.Deal | None = m.Deal(stands=stands, aside=tuple(pile))
     for each in mechanisms_of(setup.mission):
         deal = deal and each.deal(setup, seed, deal)
+    if deal and setup.is_guided and not lessons.has_a_solo_cut(setup, deal):
+        return None
     return deal
 
 

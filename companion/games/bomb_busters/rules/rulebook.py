@@ -17,8 +17,8 @@ def start(setup: Setup) -> State:
 def may_go_by_hand(state: State) -> bool:
     """Where the Pi sees everything and knows every rule, there is nothing to put right."""
     setup = state.setup
-    knows_every_rule = (setup.number in TRAINING or setup.mission.mechanisms) and not setup.mission.note
-    return not (setup.pi_deals and knows_every_rule)
+    knows_every_rule = setup.number in TRAINING or setup.is_guided or setup.mission.mechanisms
+    return not (setup.pi_deals and knows_every_rule and not setup.mission.note)
 
 
 def _by_hand(rule: Ruling, move: m.ByHand) -> None:

@@ -11,7 +11,7 @@ from companion.games.bomb_busters.rules.wires import COPIES, RED, YELLOW
 
 Way = Literal["phones", "box"]
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 5
-FREE_PLAY = 0  # where a mission's number would stand
+FREE_PLAY, FIRST_GAME = 0, -1  # where a mission's number would stand
 TRAINING = range(1, 9)  # the missions without a special rule
 
 
@@ -55,6 +55,15 @@ class Setup(Record):
     @property
     def pi_deals(self) -> bool:
         return self.way == "phones"
+
+    @property
+    def is_guided(self) -> bool:
+        return self.number == FIRST_GAME
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether it is a listed mission, which has a record."""
+        return self.number not in (FREE_PLAY, FIRST_GAME)
 
     @property
     def dial(self) -> int:

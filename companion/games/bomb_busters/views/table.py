@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from companion.core.records import View
 from companion.core.views import Result, Views
 from companion.games.bomb_busters.panel import panel, sound
-from companion.games.bomb_busters.rules import limits, news, opening, reported, rulebook
+from companion.games.bomb_busters.rules import lessons, limits, news, opening, reported, rulebook
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.contract import STOPWATCH_S, is_a_turn, is_timed, status
 from companion.games.bomb_busters.rules.equipment import DOUBLE_DETECTOR, UNLOCKED_BY
 from companion.games.bomb_busters.rules.moves import Step
-from companion.games.bomb_busters.rules.setup import FREE_PLAY
 from companion.games.bomb_busters.rules.stands import Place
 from companion.games.bomb_busters.rules.state import State
 from companion.games.bomb_busters.rules.wires import AS_RED, value_of
@@ -108,6 +107,11 @@ def _first_letters(state: State) -> list[int]:
     return [sum(count for other, count in stands[:stand] if other == owner) for stand, (owner, _) in enumerate(stands)]
 
 
+def _lessons(state: State, steps: Sequence[Step]) -> View:
+    learnt = lessons.learnt(state, steps)
+    return {"learnt": {lesson: lesson in learnt for lesson in lessons.LESSONS}, "now": lessons.current(state, steps)}
+
+
 def result(state: State) -> View | None:
     if not state.outcome:
         return None
@@ -169,6 +173,7 @@ def view(state: State, steps: Sequence[Step], viewer: int | None, laid_open: boo
         "assist": state.assist,
         "history": actions if state.assist or state.outcome else [],
         "ending": result(state),
+        "lessons": _lessons(state, steps) if setup.is_guided else None,
         "own": choices.of_a_hand(state, viewer) if is_seated and viewer else None,
     }
 
@@ -183,9 +188,9 @@ class BombBustersViews(Views[State, m.Move, m.Event]):
 
     def result(self, state: State, steps: Sequence[Step]) -> Result:
         setup = state.setup
-        holds_records = state.outcome == "defused" and setup.number != FREE_PLAY
+        holds_records = state.outcome == "defused" and setup.is_numbered
         return Result(
-            level=str(setup.number or "free"),
+            level="first" if setup.is_guided else str(setup.number or "free"),
             outcome=str(state.outcome),
             players=setup.players,
             winners=status(state).winners,

@@ -5,8 +5,10 @@ from random import Random
 
 import pytest
 
+from companion.games.bomb_busters.bots import coach, seat
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules import rulebook, tokens
+from companion.games.bomb_busters.rules.setup import FIRST_GAME
 from companion.games.registry import GAMES
 from tests.support.bomb_busters.team import Team, begun, peeking, place, places, play_on
 from tests.support.pages import EXTRAS, render
@@ -27,8 +29,13 @@ def otherwise(match, viewer, rng):
     if isinstance(bomb.asked, m.Aim) and bomb.chooser == viewer:
         known |= {*bomb.asked.own}  # their values were named aloud
 
+    unseen = [at for at in bomb.places() if at not in known and not bomb.tile(at).token]
+    reshuffled = dict(zip(unseen, rng.sample(unseen, len(unseen)), strict=True))
+
     def changed(at):
         tile = bomb.tile(at)
+        if bomb.setup.is_guided:  # another seat's tip needs four of each value
+            return replace(tile, wire=bomb.tile(reshuffled.get(at, at)).wire)
         alike = [wire for wire in others if not tile.token or replace(tile, wire=wire).value == tile.value]
         return tile if at in known or not alike else replace(tile, wire=rng.choice(alike))
 
@@ -44,9 +51,9 @@ def otherwise(match, viewer, rng):
     return replace(match, state=replace(bomb, stands=stands, asked=asked), steps=tuple(steps))
 
 
-def moments(players, seed):
+def moments(players, seed, number=8):
     """Of a long game with plenty of equipment."""
-    party, rng = begun(Party(names=NAMES[:players], seed=seed), number=8), Random(seed)
+    party, rng = begun(Party(names=NAMES[:players], seed=seed), number=number), Random(seed)
     referee = party.table.referee
     party.move(KIOSK, "assist", on=bool(seed % 2))
     while not party.bomb.outcome:
@@ -58,10 +65,13 @@ def moments(players, seed):
 
 
 @pytest.mark.filterwarnings("ignore:invalid value")  # no deal fits the other seats' made-up wires
-@pytest.mark.parametrize(("players", "seeds"), [(2, [22, 24, 26]), (3, [33]), (4, [44]), (5, [56])])
-def test_no_seat_and_no_kiosk_is_shown_anothers_wire(players, seeds):
+@pytest.mark.parametrize(
+    ("players", "seeds", "number"),
+    [(2, [22, 24, 26], 8), (3, [33], 8), (4, [44], 8), (5, [56], 8), (2, [1, 2], FIRST_GAME), (4, [2], FIRST_GAME)],
+)
+def test_no_seat_and_no_kiosk_is_shown_anothers_wire(players, seeds, number):
     compared = 0
-    for party, rng in (moment for seed in seeds for moment in moments(players, seed)):
+    for party, rng in (moment for seed in seeds for moment in moments(players, seed, number)):
         referee = party.table.referee
         for viewer, phone in [
             (None, KIOSK),
@@ -81,6 +91,15 @@ def test_the_comparison_notices_a_leak(monkeypatch):
     true = shown(party, ANNA)
     party.table.referee.last = otherwise(party.table.referee.last, 1, Random(0))
     assert shown(party, ANNA) != true
+
+
+def test_the_comparison_notices_a_tip_that_peeks(monkeypatch):
+    monkeypatch.setattr(seat, "seen_by", lambda player, bomb: bomb)
+    monkeypatch.setattr(coach, "most_telling", lambda bomb, places: Random(str(bomb.stands)).choice(places))
+    party = begun(Party(), number=FIRST_GAME)
+    true, match = shown(party, ANNA), party.table.referee.last
+    party.table.referee.last = otherwise(match, 1, Random(0))
+    assert shown(party, ANNA)[0]["advice"] != true[0]["advice"]
 
 
 def test_no_refusal_depends_on_a_wire_that_the_mover_cannot_see():

@@ -13,6 +13,21 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
+// A window, and not a tab, so that the kiosk stays in view beside it.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("#open-stand");
+  if (link && window.open(link.href, link.target, "width=400,height=800")) event.preventDefault();
+});
+
+// The campaign's log starts what it shows as chosen: the lobby's mission, or else the group's next.
+document.addEventListener("opened", ({ target }) => {
+  if (target.id !== "campaign") return;
+  const chosen = target.closest("form").elements.number.value;
+  const box = target.querySelector(`[value="${chosen}"]:enabled`) ?? target.querySelector(".next-mission input");
+  box.checked = true;
+  box.scrollIntoView({ block: "nearest" });
+});
+
 // The lobby shows only some missions, so a choice in the campaign's log does not outlast that sheet.
 document.addEventListener(
   "close",
