@@ -10,7 +10,9 @@ View = dict[str, Any]
 
 
 class Simulated(Protocol):
-    def view(self) -> View: ...
+    def view(self, own: dict[int, str], public: dict[int, str]) -> View:
+        """With those faces of secret cards that this device, and everyone, may see."""
+
     def move(self, card: int, x: float, y: float, degrees: float, face_up: bool) -> None: ...
     def art(self, name: str) -> bytes | None: ...
 

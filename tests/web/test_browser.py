@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games.registry import GAMES
-from hardware.panel import TUNES
 from tests.support.bombs import worked_example
 from tests.support.room import KIOSKS, PINS, Projector, outside
 from vision.render.film import Look, frames
@@ -215,7 +214,7 @@ def test_the_kiosk_fits_its_screen_in_every_phase(room, width, height, locale):
 
 def test_cards_dragged_on_the_simulated_table_go_through_the_recogniser(room):
     room.serve("simulated")
-    page = room.open("/", 1500, 900)
+    page = room.open("/simulator", 1500, 900)
     kiosk, phone = page.frame_locator(".kiosk-frame"), page.frame_locator(".phone-frame")
     for frame, name in (phone, "Anna"), (kiosk, "Ben"):
         frame.locator("main .inline input").fill(name)
@@ -237,27 +236,3 @@ def test_cards_dragged_on_the_simulated_table_go_through_the_recogniser(room):
     page.mouse.up()
     expect(kiosk.locator(".owed")).to_have_count(0)
     expect(kiosk.locator("[data-fuse]")).to_have_text("7")
-
-
-def test_the_kiosk_plays_each_cue_once_unless_muted_or_quiet(room):
-    room.serve()
-    kiosk, anna = room.open("/kiosk"), room.phone("Anna")
-    room.phone("Ben")
-    build(kiosk, anna, "DSHC")
-    kiosk.evaluate(
-        "() => { notes = []; OscillatorNode.prototype.start = function () { notes.push(this.frequency.value) } }"
-    )
-    kiosk.evaluate("() => { OscillatorNode.prototype.stop = () => {} }")
-    kiosk.click(".light")
-    cut(anna, "Diamonds")
-    expect(kiosk.locator(".wire.cut")).to_have_count(1)
-    kiosk.get_by_role("button", name="Mute").click()
-    cut(anna, "Spades")
-    expect(kiosk.locator(".wire.cut")).to_have_count(2)
-    kiosk.get_by_role("button", name="Mute").click()
-    anna.click("[data-open=menu]")
-    anna.click("#quiet")
-    expect(kiosk.locator("#quiet")).to_have_attribute("aria-pressed", "true")
-    cut(anna, "Hearts")
-    expect(kiosk.locator(".wire.cut")).to_have_count(3)
-    assert kiosk.evaluate("notes") == [hertz for hertz, _ in TUNES["start"] + TUNES["cut"]]

@@ -11,13 +11,16 @@ def started(room, game, **options):
         service.tap(None, {"id": name, "type": "arrive", "name": name})
     offered = service.view(None)["offers"][game]["options"]
     service.tap(None, {"id": "start", "type": "start", "game": game, "options": offered | options})
-    return page, page.frame_locator(".kiosk-frame")
+    kiosk = page.frame_locator(".kiosk-frame")
+    expect(page.locator("#felt")).to_be_visible()
+    expect(kiosk.locator("#lobby")).to_have_count(0)
+    return page, kiosk
 
 
 def drag(page, piece, x, y):
     """To a place on the table, in its own pixels."""
-    felt = page.locator("#felt").bounding_box()
     piece.hover(force=True)
+    felt = page.locator("#felt").bounding_box()
     page.mouse.down()
     page.mouse.move(felt["x"] + x * felt["width"] / 1920, felt["y"] + y * felt["width"] / 1920)
     page.mouse.up()

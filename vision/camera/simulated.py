@@ -4,7 +4,7 @@ import cmath
 import math
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -17,7 +17,7 @@ from vision.camera.frames import Frame, Frames
 from vision.render import art
 from vision.render.cloth import cloth
 from vision.render.dice import Thrown, draw_dice, plain_make
-from vision.render.layout import BAG_AT, CARD_WIDTH, DIE_EDGE, FUSE_CARD, MILLIMETRE, SIZE, Card
+from vision.render.layout import BACK, BAG_AT, CARD_WIDTH, DIE_EDGE, FUSE_CARD, MILLIMETRE, SIZE, Card
 from vision.render.pieces import Pieces
 from vision.render.table import draw_cards
 from vision.scene import Array
@@ -30,6 +30,26 @@ MIDDLE, HEIGHT = complex(*SIZE) / 2, 0.8 * SIZE[0]  # of the camera
 HOP = 1.7  # edges that a die rolls when it is thrown again
 
 Pictures = Callable[[str], Array | None]  # a game's own, by name
+Faces = Mapping[int, str]  # of secret cards, by their numbers
+NO_FACES: Faces = {}
+SECRET = "secret "
+
+
+def secret_card(number: int, at: complex) -> Card:
+    """The table does not know its face, so the recogniser only ever sees its back. A game's views say who may look."""
+    return Card(f"{SECRET}{number}", at, face_up=False)
+
+
+def _number_of_secret(card: Card) -> int | None:
+    return int(card.name.removeprefix(SECRET)) if card.name.startswith(SECRET) else None
+
+
+def _as_seen(card: Card, own: Faces, public: Faces) -> Card:
+    """A secret card turns up by itself once its face is public."""
+    if (number := _number_of_secret(card)) is None:
+        return card
+    face = own.get(number) if card.face_up or number in public else None
+    return replace(card, name=face or BACK, face_up=bool(face))
 
 
 @cache
@@ -88,26 +108,33 @@ class SimulatedTable:
         assert picture is not None, name
         return picture
 
-    def view(self) -> dict[str, Any]:
-        """A face-down piece's name stays here."""
+    def view(self, own: Faces = NO_FACES, public: Faces = NO_FACES) -> dict[str, Any]:
+        """For someone who may see the `own` faces. A face-down piece's name stays here."""
         with self._lock:
             self._asked_at = time.monotonic()
             cards = dict(self._cards)
         storeys = _storeys(list(cards.values()))
         shown = []
-        for id_, card in cards.items():
+        # The card that cuts a wire would hide it.
+        for id_, laid in sorted(cards.items(), key=lambda item: _number_of_secret(item[1]) in public):
+            card = _as_seen(laid, own, public)
+            is_locked = _number_of_secret(laid) not in (None, *own)
             name = card.name if card.face_up or card.is_standing else card.back
             place = {"x": card.at.real, "y": card.at.imag, "degrees": card.degrees}
             looks = {"face_up": card.face_up, "is_standing": card.is_standing, "storey": storeys.get(card, 0)}
             width = self._sprite(name).shape[1] * CARD_WIDTH / art.WIDTH
-            shown.append({"id": id_, "name": name, "width": width} | place | looks)
+            shown.append({"id": id_, "name": name, "width": width, "is_locked": is_locked} | place | looks)
         return {"size": SIZE, "card_width": CARD_WIDTH, "deal": min(cards, default=0), "cards": shown}
 
     def move(self, card: int, x: float, y: float, degrees: float, face_up: bool) -> None:
         with self._lock:
-            if not (was := self._cards.pop(card, None)):
+            if not (was := self._cards.get(card)):
                 return
             moved = replace(was, at=complex(x, y), degrees=degrees, face_up=face_up, is_standing=False)
+            if _number_of_secret(was) is not None:  # it stays below other cards, so a look changes no picture
+                self._cards[card] = moved
+                return
+            del self._cards[card]
             if was.is_a_die:
                 is_turned_over = was.face_up and not face_up
                 at = self._beside(was.at) if is_turned_over else moved.at
@@ -150,6 +177,7 @@ class SimulatedTable:
     def frame(self) -> Array:
         with self._lock:
             cards = self._rolling.pop(0) if self._rolling else list(self._cards.values())
+        cards = [_as_seen(card, NO_FACES, NO_FACES) for card in cards]
         if not self._drawn or self._drawn[0] != cards:
             table = _felt().copy()
             draw_cards(table, (card for card in cards if not card.is_a_die), self._sprite)

@@ -103,6 +103,10 @@ def simulator() -> str:
     return visitor.render("simulator.html", code=visitor.table().view(None)["code"])
 
 
+def _faces(view: View) -> dict[int, str]:
+    return dict((view["game"] or {}).get("faces", {}))
+
+
 @camera.route("/simulator/cards", methods=["GET", "POST"])
 def cards() -> Response:
     if request.method == "POST":
@@ -110,7 +114,11 @@ def cards() -> Response:
             _simulated().move(**Drop.model_validate(request.get_json()).model_dump())
         except ValidationError:
             abort(400, "That is no place for a card.")
-    return jsonify(_simulated().view())
+    # Being a host shows no secret. Holding its seat does, as the phone beside the simulated table may.
+    token = visitor.joined()
+    public = visitor.table().view(None)
+    own = visitor.table().view(token) if token else public
+    return jsonify(_simulated().view(_faces(own), _faces(public)) | {"is_playing": bool(public["game"])})
 
 
 @camera.get("/simulator/art/<name>.png")

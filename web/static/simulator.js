@@ -1,10 +1,12 @@
 // The simulated table: pieces to drag, turn and turn over. The server draws them again for the recogniser.
 
+import { complain } from "./post.js";
+
 const STEPS = { ArrowLeft: [-30, 0], ArrowRight: [30, 0], ArrowUp: [0, -30], ArrowDown: [0, 30] };
 const RISE = 14; // of each die on a stack, so that those below it show
 const felt = document.getElementById("felt");
 const cards = new Map();
-let table, grip, keyTimer;
+let table, grip, keyTimer, picked;
 let changes = 0;
 
 function place({ element, x, y, degrees, storey }) {
@@ -15,6 +17,7 @@ function place({ element, x, y, degrees, storey }) {
 
 function show(view) {
   table = view;
+  felt.closest(".workbench").classList.toggle("playing", view.is_playing && view.cards.length > 0);
   for (const [id, { element }] of cards) {
     if (!view.cards.some((card) => card.id === id) && cards.delete(id)) element.remove();
   }
@@ -30,6 +33,14 @@ function show(view) {
     cards.set(card.id, { ...card, element });
     place(cards.get(card.id));
   });
+  pick(picked);
+}
+
+// The buttons below the table act on the piece that was touched last.
+function pick(id) {
+  picked = id;
+  for (const card of cards.values()) card.element.classList.toggle("picked", card.id === id);
+  for (const button of document.querySelectorAll(".handling button")) button.disabled = !cards.has(id);
 }
 
 async function exchange(options) {
@@ -38,9 +49,9 @@ async function exchange(options) {
   if (view && !grip && !keyTimer && asked === changes) show(view);
 }
 
-function drop({ id, x, y, degrees, face_up }, turnOver = false) {
+function drop({ id, x, y, degrees, face_up }, isTurnedOver = false) {
   changes++;
-  const body = JSON.stringify({ card: id, x, y, degrees, face_up: face_up !== turnOver });
+  const body = JSON.stringify({ card: id, x, y, degrees, face_up: face_up !== isTurnedOver });
   exchange({ method: "POST", headers: { "Content-Type": "application/json" }, body });
 }
 
@@ -54,11 +65,13 @@ function slide(card, x, y) {
 const cardAt = ({ target }) => cards.get(Number(target.dataset.id));
 const under = (card) => [...cards.values()].filter((other) => Math.hypot(other.x - card.x, other.y - card.y) < 5);
 const isOnAPile = (card) => card.name === "bag" || (under(card).length > 1 && under(card).every((c) => !c.face_up));
+const turnOver = (card) => (card.is_locked ? complain(felt.dataset.locked) : drop(card, true));
 const crosswise = (card) => drop({ ...card, degrees: Math.abs(card.degrees) > 45 ? 0 : 90 });
 
 felt.addEventListener("pointerdown", (event) => {
   const card = cardAt(event);
   if (!card || event.button) return;
+  pick(card.id);
   grip = { card, fromPile: isOnAPile(card), x: card.x, y: card.y, pointerX: event.clientX, pointerY: event.clientY };
   event.target.setPointerCapture(event.pointerId);
 });
@@ -72,7 +85,7 @@ felt.addEventListener("lostpointercapture", () => {
   const distance = Math.hypot(card.x - x, card.y - y);
   if (distance > 5) drop(card, fromPile && distance > table.card_width); // a drawn card lands face up
 });
-felt.addEventListener("dblclick", (event) => cardAt(event) && drop(cardAt(event), true));
+felt.addEventListener("dblclick", (event) => cardAt(event) && turnOver(cardAt(event)));
 felt.addEventListener("contextmenu", (event) => {
   event.preventDefault();
   if (cardAt(event) && !grip) crosswise(cardAt(event));
@@ -80,7 +93,7 @@ felt.addEventListener("contextmenu", (event) => {
 felt.addEventListener("keydown", (event) => {
   const card = cardAt(event);
   const step = STEPS[event.key];
-  if (event.key === "f") drop(card, true);
+  if (event.key === "f") turnOver(card);
   if (event.key === "r") crosswise(card);
   if (!step) return;
   event.preventDefault();
@@ -92,6 +105,9 @@ felt.addEventListener("keydown", (event) => {
     drop(card);
   }, 900);
 });
+felt.addEventListener("focusin", (event) => pick(cardAt(event).id));
+document.getElementById("turn-over").addEventListener("click", () => turnOver(cards.get(picked)));
+document.getElementById("crosswise").addEventListener("click", () => crosswise(cards.get(picked)));
 
 exchange();
-setInterval(exchange, 1000);
+setInterval(exchange, 600);

@@ -13,7 +13,7 @@ from companion.games.defuse.rules.contract import status
 from companion.games.defuse.rules.moves import Step
 from companion.games.defuse.rules.rulebook import SUITS, true_hints
 from companion.games.defuse.rules.setup import FIRST_BOMB, OWN_LEVEL
-from companion.games.defuse.rules.state import Bomb, evolve
+from companion.games.defuse.rules.state import CODE_RANKS, Bomb, evolve
 
 LOGGED = m.King, m.NoHint, m.Verdict, m.Wait, m.Show, m.Pass, m.Ending
 
@@ -112,14 +112,21 @@ def secret(bomb: Bomb, steps: Sequence[Step]) -> View:
     }
 
 
+def _faces(bomb: Bomb, is_expert: bool) -> dict[int, str]:
+    """The code cards that may be seen on the simulated table, by wire. A suit's Ace comes before its 2."""
+    code = bomb.code if is_expert or bomb.disclosed else bomb.code[: bomb.wire - 1]
+    return {wire: CODE_RANKS[suit in code[: wire - 1]] + suit for wire, suit in enumerate(code, 1)}
+
+
 class DefuseViews(Views[Bomb, m.Move, m.Event]):
     panel = staticmethod(panel)
     sound = staticmethod(sound)
 
     def view(self, state: Bomb, steps: Sequence[Step], player: int | None) -> View:
-        code = secret(state, steps) if player == state.setup.expert else None
+        is_expert = player == state.setup.expert
+        code = secret(state, steps) if is_expert else None
         coaching = coach.for_the_defusers(state) if state.setup.coached and status(state).is_ticking else None
-        return public(state, steps) | {"secret": code, "coach": coaching}
+        return public(state, steps) | {"secret": code, "coach": coaching, "faces": _faces(state, is_expert)}
 
     def result(self, state: Bomb, steps: Sequence[Step]) -> Result:
         setup = state.setup

@@ -3,7 +3,8 @@
 from random import Random
 
 from companion.games.defuse.rules.rulebook import SUITS
-from companion.games.defuse.rules.state import CODE_RANKS, TOOLS, Bomb, tool_of
+from companion.games.defuse.rules.state import TOOLS, Bomb, tool_of
+from vision.camera.simulated import secret_card
 from vision.render.layout import SIZE, Card
 from vision.scene import JOKER
 
@@ -21,20 +22,11 @@ def hand_at(place: int) -> complex:
     return complex(130 + place * 138, HANDS_Y)
 
 
-def _wires(bomb: Bomb, rng: Random) -> list[Card]:
-    level = bomb.setup.level
-    # Stand-ins for a code that the table dealt must not give it away when turned over.
-    tapped = bomb.code if bomb.setup.dealer == "expert" else ()
-    suits = tapped or rng.sample(SUITS * level.copies, level.wires)
-    names = (CODE_RANKS[suit in suits[:place]] + suit for place, suit in enumerate(suits))
-    return [Card(name, wire_at(wire, level.wires), face_up=False) for wire, name in enumerate(names, 1)]
-
-
 def lay_out(bomb: Bomb, rng: Random) -> list[Card]:
     """Cards that nobody has seen yet are dealt afresh."""
     setup = bomb.setup
     wires = bomb.setup.level.wires
-    cards = _wires(bomb, rng)
+    cards = [secret_card(wire, wire_at(wire, wires)) for wire in range(1, wires + 1)]
     known = bomb.hands | bomb.spent
     pile = [tool for tool in TOOLS + [JOKER] * ("safety_pin" in setup.variants) if tool not in known]
     rng.shuffle(pile)
