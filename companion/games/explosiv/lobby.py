@@ -16,6 +16,8 @@ from companion.storage import toml_file
 from errors import require
 
 PILE_FILE = "explosiv.toml"
+AGREED = {"deck", "games", "variants", "strength", "first"}
+FIRST_HEADS = 8, 3, 6, 1, 4  # one is worth a fight, and one is better left alone
 
 
 class Pile(Record):
@@ -39,7 +41,8 @@ class ExplosivLobby(Lobby[Setup, Board, m.Move]):
         kept = kept if kept.keys() <= set(players) else {}
         free = iter(suit for suit in get_args(Suit) if suit not in kept.values())
         suits = [kept.get(player) or next(free, "out") for player in players]
-        agreed = last.setup.model_dump(include={"deck", "games", "variants", "strength"}) if last else {}
+        agreed = last.setup.model_dump(include=AGREED) if last else {}
+        agreed["first"] = bool(last and last.setup.first and not last.scorings)  # until it has been played out
         bots = max(bots_again(last.setup.players, players) if last else 0, int(len(players) == 1))
         return {
             "options": Options.model_validate({"suits": suits, "bots": bots} | agreed).model_dump(),
@@ -49,6 +52,8 @@ class ExplosivLobby(Lobby[Setup, Board, m.Move]):
 
     def setup(self, options: object, players: Sequence[int]) -> Setup:
         chosen = Options.model_validate(options)
+        if chosen.first:
+            chosen = chosen.model_copy(update={"games": 1, "variants": (), "strength": "easy"})
         require(len(chosen.suits) == len(players), "stale")
         seats = [(player, suit) for player, suit in zip(players, chosen.suits, strict=True) if suit != "out"]
         require(FEWEST_PLAYERS <= len(seats) + chosen.bots <= MOST_PLAYERS, "two_to_four")
@@ -59,12 +64,13 @@ class ExplosivLobby(Lobby[Setup, Board, m.Move]):
         require(chosen.starter in suits, "red_starts")
         first = suits.index(chosen.starter)
         order, colours = zip(*seats[first:], *seats[:first], strict=True)
-        agreed = chosen.model_dump(include={"deck", "games", "variants", "strength"})
+        agreed = chosen.model_dump(include=AGREED)
         return Setup(players=order, suits=colours, explosives=self.explosives, **agreed)
 
     def deal(self, setup: Setup, rng: Random) -> list[m.Move]:
-        piles = (tuple(rng.sample(setup.explosives, len(setup.explosives))) for _ in range(setup.games))
-        return [m.Shuffle(piles=tuple(piles)), m.Deal()] if setup.pi_deals else []
+        shuffled = (tuple(rng.sample(setup.explosives, len(setup.explosives))) for _ in range(setup.games))
+        piles = (FIRST_HEADS,) if setup.first else tuple(shuffled)
+        return [m.Shuffle(piles=piles), m.Deal()] if setup.pi_deals else []
 
     def is_edited(self, setup: Setup) -> bool:
         return sorted(setup.explosives) != sorted(self._shipped)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from companion.games.explosiv.rules import moves as m
-from companion.games.explosiv.rules.rulebook import EXPLODES_ON, sets_off
-from companion.games.explosiv.rules.state import RANKS, Board, Line
+from companion.games.explosiv.rules.rulebook import sets_off
+from companion.games.explosiv.rules.state import Board, Line
 from hardware.panel import Lamp, Mood, Panel, Sound
 
 SOUNDS: dict[type, Sound] = {  # the weightiest first
@@ -23,15 +23,15 @@ def _goes_off(board: Board) -> bool:
     if board.setup.longest_line:
         return any(line.exploded for line in board.lines)
     last = board.turns[-1] if board.turns else None
-    return isinstance(last, m.Laid) and len(board.lines[last.line - 1].cards) == EXPLODES_ON
+    return isinstance(last, m.Laid) and len(board.lines[last.line - 1].cards) == board.setup.explodes_on
 
 
 def _cards_left(board: Board) -> tuple[int, int]:
     """Until the next explosion, and out of how many."""
     if board.setup.longest_line:
-        turns = len(RANKS) * len(board.setup.suits)
-        return turns - len(board.turns), turns
-    return EXPLODES_ON - max((len(line.cards) for line in board.lines if not line.exploded), default=0), EXPLODES_ON
+        return board.setup.turns - len(board.turns), board.setup.turns
+    longest = max((len(line.cards) for line in board.lines if not line.exploded), default=0)
+    return board.setup.explodes_on - longest, board.setup.explodes_on
 
 
 def _mood(board: Board, left: int) -> Mood:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from companion.core.records import BOTS, View
 from companion.core.views import Result, Views
+from companion.games.explosiv.bots import coach
 from companion.games.explosiv.panel import panel, sound
 from companion.games.explosiv.rules import moves as m
 from companion.games.explosiv.rules import rulebook
@@ -69,6 +70,8 @@ def public(board: Board, steps: Sequence[Step]) -> View:
         "deck": setup.deck,
         "pi_deals": setup.pi_deals,
         "longest_line": setup.longest_line,
+        "explodes_on": setup.explodes_on,
+        "first": setup.first,
         "line_count": setup.lines,
         "game": game + 1,
         "games": setup.games,
@@ -100,21 +103,23 @@ class ExplosivViews(Views[Board, m.Move, m.Event]):
     sound = staticmethod(sound)
 
     def view(self, state: Board, steps: Sequence[Step], player: int | None) -> View:
-        return public(state, steps)
+        lesson = coach.lesson(state) if state.setup.first and state.in_round else None
+        return public(state, steps) | {"lesson": lesson}
 
     def result(self, state: Board, steps: Sequence[Step]) -> Result:
         setup = state.setup
         winners = status(state).winners
         scores = dict(zip(setup.players, state.scores().values(), strict=True))
-        holds_records = setup.games == 1 and {*winners} - BOTS.keys()
+        holds_records = setup.games == 1 and not setup.first and {*winners} - BOTS.keys()
         return Result(
-            level=f"{len(setup.players)} players",
+            level="first" if setup.first else f"{len(setup.players)} players",
             outcome=state.ending.outcome if state.ending else "abandoned",
             players=setup.players,
             winners=winners,
             details={"games": setup.games},
             merit=max(scores.values()) if holds_records else None,
             marked=state.marked,
+            assisted=setup.first,
             scores=scores,
         )
 

@@ -33,7 +33,11 @@ OPTIONS = {
         {"number": 4, "dealer": "expert", "variants": ["hard_mode", "safety_pin", "silent_defusers"]},
         {"expert": -1, "coach": True, "variants": ["hard_mode"]},
     ],
-    "explosiv": [{"deck": "box", "games": 2, "variants": ["longest_line"]}, {"bots": 1, "strength": "easy"}],
+    "explosiv": [
+        {"deck": "box", "games": 2, "variants": ["longest_line"]},
+        {"bots": 1, "strength": "easy"},
+        {"first": True},
+    ],
     "hunch": [{"tries": 9}] * 7,
     "fuse": [{"way": "referee", "variants": ["six_pointers", "must_take", "short_draw"]}, {"way": "clock"}],
     "bomb-busters": [

@@ -5,7 +5,7 @@ from random import Random
 
 from companion.core.bots import Bots, Puzzle
 from companion.core.records import BOTS
-from companion.games.explosiv.bots import opponent
+from companion.games.explosiv.bots import coach, opponent
 from companion.games.explosiv.bots.reference import greedy
 from companion.games.explosiv.rules import moves as m
 from companion.games.explosiv.rules import rulebook
@@ -29,9 +29,11 @@ class ExplosivBots(Bots[Setup, Board, m.Move, m.Event]):
         return m.Name(card=move.card, line=line) if state.player in BOTS else move
 
     def puzzles(self, state: Board, steps: Sequence[Step]) -> list[Puzzle]:
-        if not state.in_round or state.player not in BOTS or state.named:
+        if not state.in_round or state.named:
             return []
-        return [Puzzle(state.player, opponent.name_a_card, opponent.seat_of(state, state.setup.strength))]
+        if state.player in BOTS:
+            return [Puzzle(state.player, opponent.name_a_card, opponent.seat_of(state, state.setup.strength))]
+        return [Puzzle(None, coach.suggestion, opponent.seat_of(state, "fair"))] if state.setup.first else []
 
     def simulated(self, state: Board, steps: Sequence[Step], rng: Random, reference: bool) -> Iterable[m.Move]:
         if not state.in_round or state.named:

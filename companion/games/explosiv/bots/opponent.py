@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from random import Random
 
 from companion.games.explosiv.rules import moves as m
-from companion.games.explosiv.rules.rulebook import EXPLODES_ON, MAY_REPEAT
-from companion.games.explosiv.rules.setup import Strength, Suit
-from companion.games.explosiv.rules.state import BOTH_SIDES, LAST_CARD_BONUS, RANKS, Board, Line, suit_of, value_of
+from companion.games.explosiv.rules.rulebook import MAY_REPEAT
+from companion.games.explosiv.rules.setup import RANKS, Strength, Suit
+from companion.games.explosiv.rules.state import BOTH_SIDES, LAST_CARD_BONUS, Board, Line, suit_of, value_of
 
 PLAY_OUTS: dict[Strength, int] = {"easy": 60, "fair": 400, "hard": 2400}  # over the number of players
 CURIOSITY = 8  # in points
@@ -31,12 +31,13 @@ class Seat:
     lines: tuple[Line, ...]
     longest_line: bool
     strength: Strength
+    explodes_on: int = field(repr=False)  # the search is seeded by the rest
 
 
 def seat_of(board: Board, strength: Strength) -> Seat:
     suits = tuple(map(board.suit_after, range(len(board.setup.suits))))
     hands = tuple(tuple(board.hand(suit)) for suit in suits)
-    return Seat(suits, hands, board.lines, board.setup.longest_line, strength)
+    return Seat(suits, hands, board.lines, board.setup.longest_line, strength, board.setup.explodes_on)
 
 
 class Round:
@@ -85,7 +86,7 @@ class Round:
 
     def scores(self) -> list[int]:
         scores = [0] * len(self._hands)
-        explodes_on = max(self._lengths) if self._seat.longest_line else EXPLODES_ON
+        explodes_on = max(self._lengths) if self._seat.longest_line else self._seat.explodes_on
         for line, laid, last, length in zip(self._seat.lines, self._laid, self._last, self._lengths, strict=True):
             # Of two sets with one total, the larger number has the higher card.
             claims = [(TOTALS[bits] + LAST_CARD_BONUS * (player == last), bits) for player, bits in enumerate(laid)]

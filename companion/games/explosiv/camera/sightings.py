@@ -8,7 +8,7 @@ from companion.follow.rows import Landmarks, StandIn, Tally, all_pieces
 from companion.follow.visibility import Visibility
 from companion.games.explosiv.camera.heads import Heads, find_heads, plus_of
 from companion.games.explosiv.rules.moves import DISCARDS
-from companion.games.explosiv.rules.state import RANKS, Board
+from companion.games.explosiv.rules.state import Board
 from vision.scene import SURE, Piece, Scene
 
 
@@ -19,7 +19,7 @@ class Sighting(Sighted):
 
 
 def is_value_card(card: str | None, board: Board) -> bool:
-    return bool(card and card[:-1] in set(RANKS) and card[-1] in board.setup.suits)
+    return bool(card and card[:-1] in set(board.setup.ranks) and card[-1] in board.setup.suits)
 
 
 class Sightings:

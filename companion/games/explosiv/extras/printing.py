@@ -8,7 +8,7 @@ from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from companion.games.explosiv.rules.state import RANKS
+from companion.games.explosiv.rules.setup import RANKS
 from hardware.drawings.booklet import PAPERS
 from vision.render import explosiv as art
 from vision.scene import Array

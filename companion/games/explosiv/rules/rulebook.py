@@ -5,10 +5,9 @@ from functools import reduce
 
 from companion.core.records import BOTS
 from companion.games.explosiv.rules import moves as m
-from companion.games.explosiv.rules.state import RANKS, Board, Line, evolve, suit_of, value_of
+from companion.games.explosiv.rules.state import Board, Line, evolve, suit_of, value_of
 from errors import require
 
-EXPLODES_ON = 8  # cards in a line
 MAY_REPEAT = 8  # the one value that may
 
 
@@ -28,7 +27,7 @@ def legal_plays(board: Board) -> list[m.Play]:
 
 def sets_off(board: Board, line: Line) -> bool:
     """Whether one more card makes this line explode."""
-    return not board.setup.longest_line and len(line.cards) + 1 == EXPLODES_ON
+    return not board.setup.longest_line and len(line.cards) + 1 == board.setup.explodes_on
 
 
 def _deal(board: Board, deal: m.Deal) -> list[m.Event]:
@@ -76,7 +75,7 @@ def _turn(board: Board, move: m.Play | m.Discard) -> list[m.Event]:
         require(move.stands or not legal_plays(board), "must_play")
         events = [m.SetAside(turn=board.turn, card=move.card)]
     board = reduce(evolve, events, board)
-    return events + _scoring(board) if len(board.turns) == len(RANKS) * len(board.setup.suits) else events
+    return events + _scoring(board) if len(board.turns) == board.setup.turns else events
 
 
 def decide(board: Board, move: m.Move) -> list[m.Event]:

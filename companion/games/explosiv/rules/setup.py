@@ -13,6 +13,8 @@ Strength = Literal["easy", "fair", "hard"]
 Plus = Annotated[int, Field(ge=1, le=8)]
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 4
 MOST_GAMES = 5
+RANKS = "A2345678"
+FIRST_RANKS = "45678"  # so that four beginners are through their first game in minutes
 
 
 class Options(Record):
@@ -23,6 +25,7 @@ class Options(Record):
     variants: tuple[Variant, ...] = Field((), max_length=len(get_args(Variant)))
     bots: int = Field(0, ge=0, lt=MOST_PLAYERS)  # they take the colours that are left, and the seats after the last
     strength: Strength = "fair"
+    first: bool = False
 
 
 class Setup(Record):
@@ -35,6 +38,22 @@ class Setup(Record):
     variants: tuple[Variant, ...]
     explosives: tuple[Plus, ...]
     strength: Strength = "fair"  # of the bots
+    first: bool = False  # the guided first game: one short round
+
+    @property
+    def ranks(self) -> str:
+        """Of each player's cards."""
+        return FIRST_RANKS if self.first else RANKS
+
+    @property
+    def turns(self) -> int:
+        """In each round."""
+        return len(self.ranks) * len(self.players)
+
+    @property
+    def explodes_on(self) -> int:
+        """Cards in a line."""
+        return len(self.ranks)
 
     @property
     def lines(self) -> int:
@@ -43,7 +62,7 @@ class Setup(Record):
     @property
     def rounds(self) -> int:
         """In each game."""
-        return len(self.explosives) // self.lines
+        return 1 if self.first else len(self.explosives) // self.lines
 
     @property
     def longest_line(self) -> bool:

@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import cast
 
 from companion.games.explosiv.rules import moves as m
-from companion.games.explosiv.rules.setup import Setup, Suit
+from companion.games.explosiv.rules.setup import RANKS, Setup, Suit
 
-RANKS = "A2345678"
 LAST_CARD_BONUS = 2
 BOTH_SIDES = 9  # what an explosive card's two digits add up to
 
@@ -101,7 +100,7 @@ class Board:
 
     def hand(self, suit: Suit) -> list[str]:
         played = self.places
-        return [rank + suit for rank in RANKS if rank + suit not in played]
+        return [rank + suit for rank in self.setup.ranks if rank + suit not in played]
 
     def scores(self, rounds: slice = slice(None)) -> dict[Suit, int]:
         takes = [take for scoring in self.scorings[rounds] for take in scoring.takes]

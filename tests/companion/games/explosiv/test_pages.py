@@ -100,13 +100,13 @@ def test_a_tapped_deal_and_tapped_turns_are_corrected_and_undone(room):
         anna.click('.board [data-line="1"]')
         choose(anna, card)
     first = kiosk.locator('.board [data-line="1"]')
-    expect(first.locator(".leader")).to_have_text("6ye")
+    expect(first.locator(".leader")).to_have_text("ye6")
 
     kiosk.click("#fix")
     kiosk.get_by_role("button", name="The turn before").click()
     choose(kiosk, "7H")
     kiosk.click("#confirm-yes")
-    expect(first.locator(".leader")).to_have_text("7re")
+    expect(first.locator(".leader")).to_have_text("re7")
     for choice in "Correct the deal", "Hide the totals":
         kiosk.click("[data-open=menu]")
         kiosk.get_by_role("button", name=choice).click()
@@ -152,7 +152,7 @@ def test_the_kiosk_fits_its_screen_with_four_players_and_long_lines(room, width,
 
 def test_a_card_dragged_on_the_simulated_table_is_played(room):
     room.serve("simulated")
-    page = room.open("/", 1500, 900)
+    page = room.open("/simulator", 1500, 900)
     room.phone("Anna"), room.phone("Ben")
     kiosk = page.frame_locator(".kiosk-frame")
     kiosk.locator("[name=game][value=explosiv]").check()
