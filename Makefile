@@ -17,7 +17,7 @@ QUICK := tests/companion/games/*/test_rul*.py tests/companion/games/test_conform
 OLDEST_PYTHON := 3.11.2
 AVR := gcc-avr avr-libc avrdude
 
-.PHONY: run flash quick lint test test-firmware emulator browser accept film train constraints
+.PHONY: run flash quick lint test test-firmware emulator browser broker accept film train constraints
 
 run: .venv/has-run
 	$(BIN)/companion serve --open --stay $(ARGS)
@@ -37,7 +37,7 @@ lint: .venv/has-test tests/web/node_modules
 	$(BIN)/lint-imports
 	tests/web/node_modules/.bin/eslint --config tests/web/eslint.config.mjs web companion tests/firmware/*.js
 
-test: lint emulator browser
+test: lint emulator browser broker
 	$(APT) poppler-utils
 	command -v systemd-analyze >/dev/null || $(APT) systemd
 	$(BIN)/pytest -n 2 --dist worksteal
@@ -52,6 +52,10 @@ emulator: tests/firmware/node_modules
 browser: tests/web/node_modules
 	command -v chromium >/dev/null || $(APT) chromium fonts-dejavu-core
 
+# The tests start their own. Debian's package also sets one running as a service, which nobody has asked for.
+broker:
+	PATH="$$PATH:/usr/sbin" command -v mosquitto >/dev/null || { $(APT) mosquitto && scripts/debian-service-off mosquitto; }
+
 %/node_modules: %/package.json
 	command -v npm >/dev/null || $(APT) nodejs npm
 	cd $* && npm install --silent --no-package-lock --no-audit --no-fund
@@ -59,7 +63,7 @@ browser: tests/web/node_modules
 
 accept: export COMPANION = $(abspath $(BIN))/companion
 # PART names one file of tests/accept, such as PART=bench.
-accept: .venv/has-test emulator browser
+accept: .venv/has-test emulator browser broker
 	$(APT) $(DECKS) $(UNSEEN_FONTS) $(SCRATCH_SYSTEMS) $(OTHER_SYSTEMS)
 	SHARED=$(SHARED) $(BIN)/pytest -m accept -v -rPx $(if $(PART),tests/accept/test_$(PART).py) $(ARGS)
 

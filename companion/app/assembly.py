@@ -1,4 +1,4 @@
-"""Wires table, camera, pins and pages together, and takes them apart again."""
+"""Wires table, camera, pins, room and pages together, and takes them apart again."""
 
 import errno
 import gc
@@ -37,6 +37,7 @@ from errors import DamagedError, InputError, RefusalError
 from hardware.devices import Devices, connected, every
 from vision.camera.frames import Camera
 from web.app import create_app
+from web.pages import room
 from web.pages.printing import printing
 from web.pages.start_failure import Trouble, stand_in
 from web.protocol import Doctor
@@ -66,6 +67,7 @@ def pages(
     app = create_app(service, doctor, cameras, pages_of_games(), settings.hosts, settings.language, wifi)
     if data:
         app.register_blueprint(printing({name: partial(game.pdf, data) for name, game in GAMES.items() if game.pdf}))
+    app.register_blueprint(room.routes(service.room))
     for name, game in GAMES.items():
         if game.routes:
             app.register_blueprint(game.routes(service.access_for(name, data)))
@@ -132,6 +134,7 @@ def running(
         devices = parts.enter_context(connecting)
         service.hardware_test.devices = devices
         service.hardware_test.remember_board = partial(remember_board, data)
+        parts.enter_context(service.room.opened(data))
         parts.enter_context(every(0.1, service.tick))
         parts.enter_context(every(5, malloc.give_back_what_is_free))
         cameras = parts.enter_context(Cameras(service, settings, data, taught.memory_for, source, recorder))

@@ -10,6 +10,7 @@ from pathlib import Path
 from random import SystemRandom
 from typing import IO
 
+from companion.app.room import Room, moment_of
 from companion.core.records import View
 from companion.games.declaration import TableAccess
 from companion.storage.taught import Taught
@@ -80,11 +81,13 @@ class Service:
         self.teacher = Teacher(taught, self._open_view)
         self.history = History(table, self.queue)
         self.hardware_test = HardwareTest(self._free_the_panel, table.now)
+        self.room = Room(table.now)
         self.request = Request()  # of the camera
         self.feed: Feed | None = None
         self.running = True
         table.referee.corrected = self.teacher.corrected
         self.queue.ask(self._publish)
+        self.queue.ask(self._tell_the_room)
 
     @property
     def simulated(self) -> SimulatedTable | None:
@@ -108,6 +111,7 @@ class Service:
         table = self._table
         referee = table.referee
         is_well = views.camera_status(referee, self._camera_expected) in ("off", "ready", "hand")
+        cue = self._panel.cue
         self._panel = replace(
             referee.panel(),
             button=self._buttons.glow(),
@@ -120,12 +124,20 @@ class Service:
             self.hardware_test.stop()
         self._lay_out()
         claims = table.seating.claims.all
-        shown = self._view(None), referee.last, table.evening, claims, table.bots.advice()
+        self._kiosk = self._view(None)
+        if self._panel.cue != cue:
+            self._tell_the_room()
+        shown = self._kiosk, referee.last, table.evening, claims, table.bots.advice()
         if shown != self._shown:
             with self._changed:
                 self._shown = shown
                 self._published = Published(self._published.version + 1, table.evening, claims)
                 self._changed.notify_all()
+
+    def _tell_the_room(self) -> None:
+        """Only at a cue or a tick. After any tap, the clock's next second would tell when a secret one was made."""
+        match = self._table.referee.match
+        self.room.tell(moment_of(self._kiosk, self._panel, match.status if match else None))
 
     def _lay_out(self) -> None:
         match = self._table.referee.match
@@ -212,6 +224,7 @@ class Service:
             self._table.tick()
 
         self._unasked(work)
+        self.queue.ask(self._tell_the_room)
 
     def stop(self) -> None:
         with self._changed:

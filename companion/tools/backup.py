@@ -13,6 +13,7 @@ from typing import IO
 
 from companion.storage import backups, database, folder
 from companion.storage.journal import JOURNAL_FILE, Journal
+from companion.storage.room import ROOM_FILE, load_room, save_room
 from companion.storage.settings import SETTINGS_FILE, load_settings
 from companion.tools.data_check import Report, check, check_own_files, databases, stored_files
 from errors import InputError
@@ -63,6 +64,8 @@ def write(data: Path, file: IO[bytes], with_passwords: bool = True) -> Report:
             raise InputError(f"a backup could not be restored: {str(error).replace(scratch, str(data))}") from None
         if not with_passwords and (copies / SETTINGS_FILE).exists():
             _without_passwords(copies / SETTINGS_FILE)
+        if not with_passwords and (copies / ROOM_FILE).exists():
+            save_room(copies, load_room(copies).without_password())
         backups.pack(folder.present(copies, stored_files()), file, report.games, report.latest)
     return report
 

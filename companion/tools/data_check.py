@@ -12,6 +12,7 @@ from companion.storage.aim import load_aim
 from companion.storage.boards import load_boards
 from companion.storage.database import Database, Format
 from companion.storage.results import Results
+from companion.storage.room import ROOM_FILE, load_room
 from companion.storage.settings import SETTINGS_FILE, load_settings
 from companion.storage.wifi import load_wifi
 from companion.table.seats import Evening
@@ -45,7 +46,7 @@ def databases() -> dict[str, Format]:
 
 def stored_files() -> list[str]:
     """Those of a backup."""
-    return [*databases(), SETTINGS_FILE, *(name for game in GAMES.values() for name in game.files)]
+    return [*databases(), SETTINGS_FILE, ROOM_FILE, *(name for game in GAMES.values() for name in game.files)]
 
 
 @cache
@@ -110,4 +111,5 @@ def check_own_files(data: Path) -> None:
     load_wifi(data)
     load_boards(data)
     load_aim(data)
+    load_room(data)
     load_games(data)

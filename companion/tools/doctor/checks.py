@@ -4,12 +4,14 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from companion.core.records import View
 from companion.follow import camera_advice
 from companion.storage import folder
+from companion.storage.room import load_room
 from companion.storage.settings import Settings
 from companion.table.seats import Evening
 from companion.tools.data_check import check, check_own_files, databases
@@ -18,6 +20,7 @@ from companion.tools.recovery import losses
 from errors import DamagedError, InputError
 from hardware import health, sound
 from hardware.devices import Devices
+from hardware.room import probe
 from vision.camera import focus
 from vision.scene import Array, Scene
 from web.access import addresses
@@ -104,6 +107,15 @@ def _network(port: int, chosen: str | None) -> View:
     return FINDINGS["network"](address=f"http://{addresses.for_phones(chosen)[0]}:{port}")
 
 
+def _room(data: Path) -> Iterator[View]:
+    """Only if a lamp or a broker is in use."""
+    with suppress(InputError):  # which is a check of its own
+        room = load_room(data)
+        if room.wled.is_in_use or room.mqtt.is_in_use:
+            failing = ", ".join(probe.failing(room.wled, room.mqtt))
+            yield FINDINGS["room_failed" if failing else "room"](addresses=failing)
+
+
 def _disk(data: Path) -> View:
     nearest = next(path for path in (data, *data.resolve().parents) if path.exists())  # before the first start
     if (free := shutil.disk_usage(nearest).free // 10**6) < LEAST_FREE_MB:
@@ -139,6 +151,7 @@ def examine(
         _prop(settings, devices),
         _sound(bool(evening and evening.quiet)),
         _network(settings.port, evening.address if evening else None),
+        *_room(data),
         _disk(data),
         _databases(data),
         _power(),

@@ -116,6 +116,12 @@ FINDINGS = {
     "no_network": Finding(
         "network", "The table is on no network.", "Connect it to the guests' Wi-Fi, or install it with --hotspot."
     ),
+    "room": Finding("room", "Every lamp and broker in use answers."),
+    "room_failed": Finding(
+        "room",
+        "These cannot be used: %(addresses)s.",
+        "The test under “The room” names the cause. They can be switched off there too.",
+    ),
     "disk": Finding("disk", "%(free)d MB are free."),
     "disk_full": Finding(
         "disk",
