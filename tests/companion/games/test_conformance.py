@@ -39,7 +39,11 @@ OPTIONS = {
         {"first": True},
     ],
     "hunch": [{"tries": 9}] * 7,
-    "fuse": [{"way": "referee", "variants": ["six_pointers", "must_take", "short_draw"]}, {"way": "clock"}],
+    "fuse": [
+        {"way": "referee", "variants": ["six_pointers", "must_take", "short_draw"]},
+        {"way": "clock"},
+        {"way": "screens", "level": "first"},
+    ],
     "bomb-busters": [
         {"number": 8, "bots": 1},
         {"way": "box", "number": 8},

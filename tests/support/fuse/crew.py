@@ -15,14 +15,15 @@ EASY = "_"  # any one die defuses it
 class Crew:
     """Each hand is a list of cards, which are numbered from 1. All others are easy, and the centre is 21 to 25."""
 
-    def __init__(self, *hands, way="no_cards", pile=range(26, 60), **options):
+    def __init__(self, *hands, way="no_cards", pile=range(26, 60), seed=0, **options):
         each = 4 if len(hands) == 1 else 2
         written = [card for hand in hands for card in (*hand, *[EASY] * each)[:each]]
         bombs = {n: Card(points=2, dice=dice) for n, dice in enumerate([*written, *[EASY] * 60], 1)}
         self.setup = Setup(way=way, players=range(1, len(hands) + 1), bombs=bombs, **options)
         self.ship = start(self.setup)
-        if way == "no_cards":
-            self.play(m.Shuffle(pile=pile))
+        self.moves = []
+        if self.setup.pi_deals:
+            self.play(m.Shuffle(pile=pile, seed=seed))
         self.play(
             m.Deal(hands=[range(1 + n * each, 1 + (n + 1) * each) for n in range(len(hands))], centre=range(21, 26))
         )
@@ -31,6 +32,7 @@ class Crew:
     def play(self, move):
         events = rulebook.decide(self.ship, move)
         self.ship = reduce(evolve, events, self.ship)
+        self.moves.append(move)
         return events
 
     def refusal(self, move):

@@ -18,10 +18,10 @@ class FuseBots(Bots[Setup, State, m.Move, m.Event]):
 
     def puzzles(self, state: State, steps: Sequence[Step]) -> list[Puzzle]:
         is_open = state.turn.roll and not (state.to_draw or state.outcome or any(state.owes.values()))
-        return [Puzzle(None, sharing.hint, replace(state, pile=()))] if state.setup.hinted and is_open else []
+        return [Puzzle(None, sharing.hint, replace(state, pile=(), seed=0))] if state.setup.hinted and is_open else []
 
     def simulated(self, state: State, steps: Sequence[Step], rng: Random, reference: bool) -> Iterable[m.Move]:
         return [team.move(state, rng, shares_well=True)]
 
-    def debrief(self, setup: Setup, steps: Sequence[Step]) -> Puzzle | None:
-        return None if setup.way == "clock" else Puzzle(None, debrief, (setup, steps))
+    def debrief(self, setup: Setup, steps: Sequence[Step]) -> Puzzle:
+        return Puzzle(None, debrief, (setup, steps))

@@ -6,11 +6,11 @@ from companion.games.fuse.bots.sharing import Take, best_sharing
 from companion.games.fuse.rules import dealing
 from companion.games.fuse.rules import moves as m
 from companion.games.fuse.rules.bomb import with_die
-from companion.games.fuse.rules.dice import COLOURS, OF_A_COLOUR, SIGNS, colour_of
+from companion.games.fuse.rules.dice import SIGNS
 from companion.games.fuse.rules.difficulty import dice_needed
 from companion.games.fuse.rules.rulebook import is_dealt
 from companion.games.fuse.rules.score_sheet import may_tally
-from companion.games.fuse.rules.setup import FUSES, SECONDS
+from companion.games.fuse.rules.setup import SECONDS
 from companion.games.fuse.rules.state import State
 
 TURN_S = 12  # an assumption: bots need no time, so this is what the clock is held against
@@ -35,16 +35,17 @@ def _lay(state: State, card: int, space: int, die: str | None) -> m.Move:
     return m.Place(card=card, space=space, die=die) if die else m.GiveBack(card=card, space=space)
 
 
-def _draw(state: State, rng: Random) -> m.Roll:
-    out = list(map(colour_of, state.out_of_the_bag))
-    bag = [colour for colour in COLOURS for _ in range(OF_A_COLOUR - out.count(colour))]
+def _draw(state: State, rng: Random) -> m.Move:
+    if state.setup.pi_rolls:
+        return m.Draw(after=state.rolled)
+    bag = state.bag
     drawn = rng.sample(bag, min(len(bag), state.to_draw))
     return m.Roll(dice=tuple(f"{colour} {rng.randint(1, 6)}" for colour in drawn), after=state.rolled)
 
 
 def _turn_up(state: State, rng: Random) -> m.Move:
     """The next card of a real deck."""
-    fuses_left = FUSES - len(state.fuses)
+    fuses_left = state.setup.fuse_cards - len(state.fuses)
     if rng.randrange(fuses_left + state.deck_left) < fuses_left:
         return m.Fuse(sign=rng.choice([sign for sign in SIGNS if sign not in state.fuses]))
     return m.Reveal(card=rng.choice(list(filter(state.is_new, state.setup.in_play))))
@@ -68,7 +69,7 @@ def move(state: State, rng: Random, turns: float = SECONDS / TURN_S, shares_well
     for player in setup.players:
         if due := state.due(player):
             return _lay(state, *max(due, key=lambda place: _gain(state, place[0], place[1], None)), None)
-    if not setup.pi_deals and None in state.centre and (state.deck_left or len(state.fuses) < FUSES):
+    if state.may_reveal:
         return _turn_up(state, rng)
     if taker := next(filter(state.needs_a_card, setup.players), None):
         return m.Take(player=taker, card=min(state.on_offer, key=lambda card: setup.bombs[card].points))
@@ -78,4 +79,5 @@ def move(state: State, rng: Random, turns: float = SECONDS / TURN_S, shares_well
         return _draw(state, rng)
     for take in best_sharing(state) if shares_well else _grabs(state):
         return _lay(state, take.card, take.space, take.die)
-    return m.Reroll(was=state.turn.roll[0], number=rng.randint(1, 6))
+    was = state.turn.roll[0]
+    return m.RollAgain(was=was) if setup.pi_rolls else m.Reroll(was=was, number=rng.randint(1, 6))

@@ -8,7 +8,6 @@ from companion.games.fuse.camera import prints
 from companion.games.fuse.camera.loads import foot
 from companion.games.fuse.rules import dealing
 from companion.games.fuse.rules.dice import COLOURS, OF_A_COLOUR, SIGNS, UNSEEN, colour_of
-from companion.games.fuse.rules.setup import FUSES
 from companion.games.fuse.rules.state import State, evolve
 from vision.read.mats.mat import Mat
 from vision.render.layout import BAG, BAG_AT, FUSE_BACK, FUSE_CARD, MILLIMETRE, Card
@@ -38,7 +37,7 @@ def _deck(state: State, mats: Mats, rng: Random) -> list[str]:
     new = [card for card in state.setup.in_play if state.is_new(card)]
     signs = [sign for sign in SIGNS if sign not in state.fuses and mats(prints.fuse_name(sign))]
     names = [prints.bomb_name(card) for card in rng.sample(new, min(len(new), state.deck_left))]
-    names += map(prints.fuse_name, rng.sample(signs, min(len(signs), FUSES - len(state.fuses))))
+    names += map(prints.fuse_name, rng.sample(signs, min(len(signs), state.setup.fuse_cards - len(state.fuses))))
     return rng.sample(names, len(names))
 
 

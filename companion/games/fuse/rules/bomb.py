@@ -45,6 +45,15 @@ class Likeness:
         alike = {NUMBER: number_of(dice[0]) == number_of(dice[1]), WHEEL: colour_of(dice[0]) == colour_of(dice[1])}
         return (all if self.in_both else any)(alike[trait] for trait in self.traits) == self.wanted
 
+    def factor_of(self, space: int) -> int:
+        return 1
+
+    @property
+    def rule(self) -> str:
+        if not self.wanted:
+            return "must_differ"
+        return "must_match" if len(self.traits) > 1 else "same_number" if NUMBER in self.traits else "same_colour"
+
     def so_far(self, load: Load) -> object:
         return tuple(load[space] for space in self.spaces)
 
@@ -61,6 +70,13 @@ class Sum:
 
     def holds(self, dice: list[str]) -> bool:
         return self.is_met_by(sum(factor * number_of(die) for factor, die in zip(self.factors, dice, strict=True)))
+
+    def factor_of(self, space: int) -> int:
+        return self.factors[self.spaces.index(space)]
+
+    @property
+    def rule(self) -> str:
+        return "wrong_order" if len(self.spaces) == 2 and not self.total and self.relation in "<>" else "wrong_sum"
 
     def is_met_by(self, reckoned: int) -> bool:
         over = reckoned - self.total
@@ -119,6 +135,24 @@ class Bomb:
         tries = (with_die(load, buried, face) for face in self.spaces[buried].faces)
         fits = any(all(link.holds([str(tried[i]) for i in link.spaces]) for link in links) for tried in tries)
         return set() if fits else {space for link in links for space in link.spaces}
+
+    def broken_rule(self, load: Load) -> str | None:
+        """Why the dice of `misfits` are wrong."""
+        if not (wrong := self.misfits(load)):
+            return None
+        if any(load[space] not in (UNSEEN, *self.spaces[space].faces) for space in wrong):
+            return "does_not_fit"
+        links = [link for link in self.links if wrong.issuperset(link.spaces)]
+        return links[0].rule
+
+    def are_alike(self, one: int, other: int) -> bool:
+        """Whether it plainly makes no difference on which of the two a die goes."""
+
+        def role(space: int) -> object:
+            links = [(link, link.factor_of(space)) for link in self.links if space in link.spaces]
+            return self.spaces[space], links, self.under[space], [space in under for under in self.under]
+
+        return role(one) == role(other)
 
     def fits(self, load: Load, space: int, die: str) -> bool:
         return space in self.open_spaces(load) and not self.misfits(with_die(load, space, die))

@@ -57,14 +57,22 @@ class FuseControls(Controls[State, m.Move]):
     def button(self, state: State) -> m.Move | None:
         if state.outcome or not rulebook.is_dealt(state):
             return None
-        return m.Begin() if not state.begun else m.End(outcome="won") if state.setup.way == "clock" else None
+        if not state.begun:
+            return m.Begin()
+        if state.setup.pi_rolls:
+            return m.Draw(after=state.rolled) if state.to_draw and state.is_settled else None
+        return m.End(outcome="won") if state.setup.way == "clock" else None
+
+    def late_press_s(self, state: State) -> float:
+        """The next roll is wanted at once."""
+        return 0 if state.setup.pi_rolls else super().late_press_s(state)
 
 
 class FuseUndo(Undo[State, m.Move, m.Event]):
     can_take_back = staticmethod(is_a_turn)
 
     def told(self, state: State) -> Mapping[str, object]:
-        return {"card": len(state.pile)}
+        return {"card": len(state.pile), "roll": (state.rolled + state.unused) * state.setup.pi_rolls}
 
     def mark(self, cause: str) -> m.Move:
         return m.Mark()

@@ -4,8 +4,10 @@ from random import Random
 
 from companion.games.fuse.rules import moves as m
 from companion.games.fuse.rules.dice import SIGNS
-from companion.games.fuse.rules.setup import CENTRE, FUSES, Setup
+from companion.games.fuse.rules.setup import CENTRE, Setup
 from errors import RefusalError
+
+SEED_BITS = 53  # as many as any reader of JSON keeps
 
 
 def deal(setup: Setup, rng: Random) -> tuple[m.Shuffle, m.Deal]:
@@ -18,6 +20,7 @@ def deal(setup: Setup, rng: Random) -> tuple[m.Shuffle, m.Deal]:
             hand.append(card)
             bombs.remove(card)
     rng.shuffle(bombs)  # or the cards that were passed over would all lie on top
-    pile: list[int | str] = [*bombs[CENTRE : setup.to_defuse], *rng.sample(SIGNS, FUSES)]
+    pile: list[int | str] = [*bombs[CENTRE : setup.to_defuse], *rng.sample(SIGNS, setup.fuse_cards)]
     rng.shuffle(pile)
-    return m.Shuffle(pile=tuple(pile)), m.Deal(hands=tuple(map(tuple, hands)), centre=tuple(bombs[:CENTRE]))
+    shuffle = m.Shuffle(pile=tuple(pile), seed=rng.getrandbits(SEED_BITS) if setup.pi_rolls else 0)
+    return shuffle, m.Deal(hands=tuple(map(tuple, hands)), centre=tuple(bombs[:CENTRE]))

@@ -27,6 +27,7 @@ class Shuffle(Record):
 
     type: Literal["shuffle"] = "shuffle"
     pile: tuple[int | Sign, ...]
+    seed: int = 0  # of every roll, where the Pi rolls
 
 
 class Deal(Record):
@@ -80,6 +81,20 @@ class Reroll(Record):
     was: Face
     number: int = Field(ge=1, le=6)
     seen: bool = False
+
+
+class Draw(Record):
+    """The Pi draws and rolls. `after` counts the dice rolled before."""
+
+    type: Literal["draw"] = "draw"
+    after: int
+
+
+class RollAgain(Record):
+    """The Pi throws an unused die again."""
+
+    type: Literal["roll_again"] = "roll_again"
+    was: Face
 
 
 class Pass(Record):
@@ -198,7 +213,7 @@ class End(Record):
 
 
 class Mark(Record):
-    """An undo went back past a loss, or past a card of the Pi's deck."""
+    """An undo went back past a loss, or past a card or a roll of the Pi's."""
 
     type: Literal["mark"] = "mark"
 
@@ -264,7 +279,7 @@ class Defused(Record):
 _Both = Shuffle | Deal | Begin | Misread | Redraw | Pass | Clear | BringBack | Take | Reveal | Fuse
 _Last = PutBack | Tally | BagHolds | End | Mark
 Move = Annotated[
-    _Both | _Last | Put | Roll | Reroll | Place | GiveBack | Sight | Correct | Vouch | SetAside,
+    _Both | _Last | Put | Roll | Reroll | Draw | RollAgain | Place | GiveBack | Sight | Correct | Vouch | SetAside,
     Field(discriminator="type"),
 ]
 Event = Annotated[

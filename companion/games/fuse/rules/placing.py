@@ -5,7 +5,7 @@ from companion.games.fuse.rules import rolling
 from companion.games.fuse.rules.bomb import Load, with_die
 from companion.games.fuse.rules.dice import UNSEEN, are_in_the_set
 from companion.games.fuse.rules.state import Ruling, State
-from errors import require
+from errors import RefusalError, require
 
 
 def _load(state: State, card: int, space: int = 0) -> Load:
@@ -35,7 +35,8 @@ def place(rule: Ruling, move: m.Place) -> None:
     require(are_in_the_set([move.die, *(die for dice in state.loads.values() for die in dice)]), "five_of_a_colour")
     require(not state.owes.get(player), "give_back_first")
     require(move.space in bomb.open_spaces(load), "needs_support")
-    require(bomb.fits(load, move.space, move.die), "does_not_fit")
+    if broken := bomb.broken_rule(with_die(load, move.space, move.die)):
+        raise RefusalError(broken)
     rule(m.Placed(card=move.card, space=move.space, die=move.die, rolled=move.die))
     _judge(rule, move.card, load)
 

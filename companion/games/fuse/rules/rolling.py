@@ -1,5 +1,6 @@
 """The rules of the bag: draws, unused dice, and the dice that people must give back."""
 
+from companion.games.fuse.rules import chance, first_game
 from companion.games.fuse.rules import moves as m
 from companion.games.fuse.rules.dice import UNSEEN, are_in_the_set, colour_of, shows
 from companion.games.fuse.rules.state import Ruling, State, without
@@ -20,6 +21,15 @@ def roll(rule: Ruling, move: m.Roll) -> None:
     require(len(move.dice) <= state.to_draw, "too_many_dice")
     require(move.seen or are_in_the_set([*state.out_of_the_bag, *move.dice]), "five_of_a_colour")
     _drawn(rule, move.dice)
+
+
+def draw(rule: Ruling, move: m.Draw) -> None:
+    """It waits for the last turn to be settled, which decides what is in the bag."""
+    state = rule.state
+    require(move.after == state.rolled and state.to_draw, "stale")
+    require(not any(state.owes.values()), "give_back_first")
+    require(not any(map(state.needs_a_card, state.hands)), "take_first")
+    _drawn(rule, first_game.draw(state) if state.setup.guided else chance.draw(state))
 
 
 def may_be(state: State, misread: m.Misread) -> bool:
@@ -60,6 +70,12 @@ def reroll(rule: Ruling, move: m.Reroll) -> None:
     die = f"{colour_of(move.was)} {move.number}"
     rule(m.Unused(was=move.was, die=die, fitted=fitted))
     demand(rule, tuple(die.split()))
+
+
+def roll_again(rule: Ruling, move: m.RollAgain) -> None:
+    state = rule.state
+    number = first_game.throw_again(state) if state.setup.guided else chance.throw_again(state, move.was)
+    reroll(rule, m.Reroll(was=move.was, number=number))
 
 
 def gave_back(rule: Ruling, player: int, die: str) -> None:

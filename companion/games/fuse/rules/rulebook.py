@@ -2,7 +2,7 @@
 
 from companion.games.fuse.rules import moves as m
 from companion.games.fuse.rules import placing, rolling, score_sheet
-from companion.games.fuse.rules.setup import CENTRE, FUSES, Way
+from companion.games.fuse.rules.setup import CENTRE, Way
 from companion.games.fuse.rules.state import Ruling, State, evolve
 from errors import require
 
@@ -12,6 +12,7 @@ _REAL_CARDS = m.Put, m.Sight, m.Correct, m.Vouch, m.SetAside, m.BringBack, m.Put
 MOVES: dict[Way, tuple[type, ...]] = {
     "referee": (*_WITH_DICE, *_REAL_CARDS, m.Clear, m.Tally),
     "no_cards": (*_WITH_DICE, m.Shuffle, m.Place, m.GiveBack, m.Clear),
+    "screens": (*_EVERY_WAY, m.Shuffle, m.Deal, m.Draw, m.RollAgain, m.Place, m.GiveBack, m.Take),
     "clock": (*_EVERY_WAY, m.Tally),
 }
 
@@ -61,7 +62,7 @@ def _prepare(rule: Ruling, move: m.Shuffle | m.Deal | m.Put | m.Begin) -> None:
 
 def _fuse(rule: Ruling, fuse: m.Fuse) -> None:
     require(fuse.sign not in rule.state.fuses, "stale")
-    require(len(rule.state.fuses) < FUSES, "six_fuses")
+    require(len(rule.state.fuses) < rule.state.setup.fuse_cards, "six_fuses")
     rule(fuse)
     rolling.demand(rule, (fuse.sign,))
 
@@ -96,6 +97,10 @@ def _play(rule: Ruling, move: m.Move) -> None:
             rolling.roll(rule, move)
         case m.Reroll():
             rolling.reroll(rule, move)
+        case m.Draw():
+            rolling.draw(rule, move)
+        case m.RollAgain():
+            rolling.roll_again(rule, move)
         case m.Place():
             placing.place(rule, move)
         case m.GiveBack():

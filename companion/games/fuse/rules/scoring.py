@@ -7,7 +7,6 @@ from companion.core.records import View
 from companion.games.fuse.rules import moves as m
 from companion.games.fuse.rules.moves import Step
 from companion.games.fuse.rules.score_sheet import defused_by_points, untallied
-from companion.games.fuse.rules.setup import FUSES
 from companion.games.fuse.rules.state import State
 
 FOR_WINNING, FOR_A_FUSE = 10, 2
@@ -17,7 +16,7 @@ SECONDS_A_POINT = 10
 def score(state: State, seconds_left: float) -> dict[str, int]:
     won = state.outcome == "won"
     # Every fuse card is drawn before the centre can be emptied, whether or not the camera saw it.
-    fuses = FUSES if won else len(state.fuses) + state.tally.get(0, 0)
+    fuses = state.setup.fuse_cards if won else len(state.fuses) + state.tally.get(0, 0)
     return {
         "win": FOR_WINNING * won,
         "time": int(seconds_left // SECONDS_A_POINT) * won,

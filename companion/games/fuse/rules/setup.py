@@ -9,10 +9,11 @@ from companion.core.records import Record
 from companion.games.fuse.rules.deck import Card
 from companion.games.fuse.rules.difficulty import LARGE
 
-Way = Literal["referee", "no_cards", "clock"]
+Way = Literal["referee", "no_cards", "screens", "clock"]
 Level = Literal["training", "standard", "expert", "elite", "insane"]
 Variant = Literal["six_pointers", "must_take", "short_draw"]
 SOLO_DECK = {
+    "first": 5,
     "training": 16,
     "standard": 19,
     "expert": 21,
@@ -23,12 +24,13 @@ MOST_PLAYERS = 5
 SECONDS = 600
 CENTRE = 5
 FUSES = 6
+EASY = 2  # the most points of a bomb in a first game
 SIX_POINTERS = 5  # in the box. Nobody has published how many it has of the others
 
 
 class Options(Record):
     way: Way = "no_cards"
-    level: Level = "training"
+    level: Level | Literal["first"] = "training"
     deck: Literal["printed", "box"] = "printed"
     variants: tuple[Variant, ...] = Field(default=(), max_length=len(get_args(Variant)))
     hints: bool = False  # in training games
@@ -60,11 +62,24 @@ class Setup(Options):
 
     @property
     def in_play(self) -> list[int]:
-        return [n for n, card in self.bombs.items() if card.points != LARGE or "six_pointers" in self.variants]
+        most = EASY if self.guided else LARGE if "six_pointers" in self.variants else LARGE - 1
+        return [number for number, card in self.bombs.items() if card.points <= most]
+
+    @property
+    def fuse_cards(self) -> int:
+        return 1 if self.guided else FUSES
+
+    @property
+    def guided(self) -> bool:
+        return self.level == "first"
 
     @property
     def pi_deals(self) -> bool:
-        return self.way == "no_cards"
+        return self.way in ("no_cards", "screens")
+
+    @property
+    def pi_rolls(self) -> bool:
+        return self.way == "screens"
 
     @property
     def watches_dice(self) -> bool:
@@ -72,11 +87,11 @@ class Setup(Options):
 
     @property
     def hinted(self) -> bool:
-        return self.hints and self.level == "training" and self.way != "clock"
+        return self.guided or (self.hints and self.level == "training" and self.way != "clock")
 
     def may_open_with(self, hand: Sequence[int]) -> bool:
         """Holds for the beginning of a hand too, as long as the rest can make it right."""
         points = [self.bombs[card].points for card in hand]
-        if len(self.players) == 1:
+        if len(self.players) == 1 and not self.guided:
             return len(points) - len(set(points)) < 2
         return sum(worth > 2 for worth in points) < 2

@@ -7,7 +7,7 @@ from typing import TypeVar
 from companion.core import rules
 from companion.games.fuse.rules import moves as m
 from companion.games.fuse.rules.bomb import Bomb, Load, with_die
-from companion.games.fuse.rules.dice import ALL_DICE, shows
+from companion.games.fuse.rules.dice import ALL_DICE, COLOURS, OF_A_COLOUR, colour_of, shows
 from companion.games.fuse.rules.setup import CENTRE, Setup
 
 Item = TypeVar("Item")
@@ -32,6 +32,7 @@ class State:
     setup: Setup
     turn: Turn
     pile: tuple[int | str, ...] = ()  # secret
+    seed: int = 0  # secret
     begun: bool = False
     hands: Mapping[int, Places] = field(default_factory=dict)
     loads: Mapping[int, Load] = field(default_factory=dict)  # of the cards in the hands
@@ -41,6 +42,7 @@ class State:
     revealed: int = 0  # bombs from the deck
     taken: int = 0
     rolled: int = 0
+    unused: int = 0
     owes: Mapping[int, tuple[m.Demand, ...]] = field(default_factory=dict)
     defused: tuple[m.Defused, ...] = ()
     fuses: tuple[str, ...] = ()
@@ -64,6 +66,12 @@ class State:
     @property
     def deck_left(self) -> int:
         return max(0, self.setup.to_defuse - CENTRE - self.revealed)
+
+    @property
+    def may_reveal(self) -> bool:
+        """Whether a real deck owes the centre a card."""
+        has_cards = self.deck_left or len(self.fuses) < self.setup.fuse_cards
+        return self.setup.way == "referee" and None in self.centre and bool(has_cards)
 
     def is_flagged(self, card: int) -> bool:
         return card in self.spoiled or bool(self.bomb(card).misfits(self.loads.get(card, ())))
@@ -111,11 +119,20 @@ class State:
         return max(0, ALL_DICE - len(self.out_of_the_bag))
 
     @property
+    def bag(self) -> list[str]:
+        """The colour of each die in it."""
+        out = list(map(colour_of, self.out_of_the_bag))
+        return [colour for colour in COLOURS for _ in range(OF_A_COLOUR - out.count(colour))]
+
+    @property
+    def is_settled(self) -> bool:
+        return not (any(self.owes.values()) or any(map(self.needs_a_card, self.setup.players)))
+
+    @property
     def bag_is_short(self) -> bool:
         """At a draw, once all dice that are due back have gone back."""
-        settled = not (any(self.owes.values()) or any(map(self.needs_a_card, self.setup.players)))
         needed = 1 if "short_draw" in self.setup.variants else self.draw
-        return settled and not (self.turn.drawn or self.turn.bag_holds) and self.in_bag < needed
+        return self.is_settled and not (self.turn.drawn or self.turn.bag_holds) and self.in_bag < needed
 
     def homes(self, die: str) -> Iterator[tuple[int, int]]:
         """The cards and spaces where it may go now."""
@@ -189,7 +206,7 @@ def evolve(state: State, event: m.Event) -> State:
     turn = state.turn
     match event:
         case m.Shuffle():
-            return replace(state, pile=event.pile)
+            return replace(state, pile=event.pile, seed=event.seed)
         case m.Deal():
             hands = dict(zip(state.setup.players, event.hands, strict=True))
             loads = {card: state.bomb(card).bare for hand in event.hands for card in hand}
@@ -207,7 +224,7 @@ def evolve(state: State, event: m.Event) -> State:
         case m.Redraw():
             return _turn(state, roll=(), drawn=len(turn.takers), drew_all=False)
         case m.Unused():
-            return _used(state, event.was)
+            return replace(_used(state, event.was), unused=state.unused + 1)
         case m.Pass():
             return replace(state, turn=Turn(event.player, turn.number + 1, strays=turn.roll, stray_takers=turn.takers))
         case m.Owes():

@@ -1,16 +1,23 @@
-"""FUSE's three ways in Chromium, against the real server and recogniser."""
+"""FUSE's ways to play in Chromium, against the real server and recogniser."""
 
 import time
+from functools import reduce
 from random import Random
 from types import SimpleNamespace
 from unittest import mock
 
+import pytest
 from playwright.sync_api import expect
 
+from companion.core.match import Match
 from companion.games.fuse.bots import team
 from companion.games.fuse.rules import moves as m
+from companion.games.fuse.rules.state import start as fuse_start
+from tests.support.fit import LONG_NAMES
 from tests.support.fuse.acting import Die, Game
+from tests.support.fuse.crew import Crew
 from tests.support.fuse.filming import Camera
+from tests.support.fuse.fingers import face, sheet, tap_in
 from tests.support.room import Projector, outside
 
 
@@ -24,35 +31,6 @@ def start(page, way, level="training"):
 
 def ship(room):
     return room.table.service._table.referee.match.state
-
-
-def sheet(page, selector):
-    page.locator(f"dialog[open] {selector}").first.click()
-
-
-def face(page, die):
-    sheet(page, f'[aria-label="{die}"]')
-
-
-def tap_in(page, move):
-    """As a player at the kiosk would."""
-    match move:
-        case m.Roll():
-            page.click("#tap-in")
-            for tapped, die in enumerate(move.dice):
-                expect(page.locator(".loose:not(.stray)")).to_have_count(tapped)
-                face(page, die)
-        case m.Place():
-            page.locator(f'.loose [value="{move.die}"]').first.check()
-            page.click(f'#bomb-{move.card} [data-space="{move.space}"] [data-takes="{move.die}"]')
-        case m.GiveBack():
-            page.click(f'#bomb-{move.card} .due[data-space="{move.space}"] button')
-        case m.Reroll():
-            page.locator(f'.loose [value="{move.was}"]').first.check()
-            page.click(f'[data-takes="{move.was}"] [data-open=unused]')
-            face(page, f" {move.number}")
-        case m.Take():
-            page.click(f"#centre #bomb-{move.card}")
 
 
 def test_no_cards_real_dice_are_read_and_tapped_into_place_until_the_game_ends(room):
@@ -134,7 +112,8 @@ def test_referee_by_touch_alone(room):
     room.serve()
     kiosk = room.open("/kiosk")
     room.phone("Anna")
-    start(kiosk, "referee")
+    room.table.service.tap(None, {"id": "1", "type": "start", "game": "fuse", "options": {"way": "referee"}})
+    expect(kiosk.get_by_role("link", name="Print the cards")).to_have_attribute("href", "/print/fuse.pdf")
     kiosk.click("text=Tap in the deal")
     for card in 18, 13, 29, 40, 1, 2, 3, 4, 5:
         sheet(kiosk, f'button:text-is("{card}")')
@@ -143,6 +122,7 @@ def test_referee_by_touch_alone(room):
     for space, die in enumerate(["red 1", "green 2"]):
         kiosk.click(f'#bomb-18 [data-space="{space}"] button')
         face(kiosk, die)
+    expect(kiosk.locator("#why")).to_have_text("The bomb asks for another colour or number.")
     kiosk.click("text=It is right")
     kiosk.click("#centre.wanted #bomb-3")
     kiosk.click("text=Turn up a card")
@@ -160,10 +140,10 @@ def test_clock_counts_down_and_scores_into_the_log(room):
     expect(kiosk.locator(".guide")).to_contain_text("Count out 21 more")
     kiosk.click("text=Start the clock")
     kiosk.click("text=Pause")
-    expect(kiosk.locator("text=Resume")).to_be_visible()
+    expect(kiosk.locator(".count")).to_contain_text("Paused")
     left = room.table.service._table.referee.clock.seconds
     kiosk.click("text=Resume")
-    expect(kiosk.locator("text=Pause")).to_be_visible()
+    expect(kiosk.locator(".count")).not_to_contain_text("Paused")
     skipped[0] = left - 64
     expect(kiosk.locator(".count.low")).to_be_visible()
     assert (room.table.service.panel.digits[0], round(room.table.service.panel.fuse, 1)) in (("0", 0.1), ("1", 0.1))
@@ -178,8 +158,70 @@ def test_clock_counts_down_and_scores_into_the_log(room):
     kiosk.click("#ending >> text=Rematch")
     expect(kiosk.locator("#confirm")).to_contain_text("Leave the score sheet as it is?")
     kiosk.click("#confirm .choices [data-close]")
-    kiosk.click("#ending >> text=History")
+    kiosk.click("#ending >> text=Debrief")
+    expect(kiosk.locator("#way")).to_have_text("Way to play: Clock · Expert")
+    expect(kiosk.locator("#by-points span")).to_have_text(["3 points: 1 bomb", "4 points: 2 bombs"])
+    expect(kiosk.locator("#score")).to_have_text(str(score))
+    kiosk.click("main >> text=History")
     expect(kiosk.locator("#games bdi")).to_have_text("<b>Anna</b>")
     expect(kiosk.locator("#games")).to_contain_text(f"{score} points")
     expect(kiosk.locator("#games")).to_contain_text("score sheet incomplete")
     expect(kiosk.locator("#records .good")).to_have_count(0)
+
+
+def test_with_no_camera_the_offer_says_so_and_a_first_game_is_rolled_by_the_table(room):
+    room.serve()
+    kiosk = room.open("/kiosk")
+    room.phone("Anna")
+    kiosk.check("[name=game][value=fuse]")
+    expect(kiosk.locator(".voyage [value=referee]")).to_be_disabled()
+    expect(kiosk.locator(".voyage .option:has([value=referee])")).to_contain_text("Needs a camera")
+    expect(kiosk.locator(".voyage [value=screens]")).to_be_checked()
+    kiosk.check(".voyage [value=no_cards]")
+    kiosk.check(".voyage [data-first]")
+    kiosk.click(".offer.voyage > .choices .main")
+    kiosk.click("text=Start the clock")
+    kiosk.click("#bag")
+    kiosk.check('.loose [value="black 6"]')
+    kiosk.locator("#bomb-1 .aim:visible").click()
+    expect(kiosk.locator("#refusal")).to_have_text("The bomb asks for another colour or number.")
+    assert (ship(room).setup.way, ship(room).setup.level) == ("screens", "first")
+
+
+@pytest.mark.accept
+@pytest.mark.parametrize("players", [1, 5])
+def test_a_first_game_is_won_by_touch_and_leads_on_to_training(room, players):
+    room.serve()
+    kiosk, phones = room.open("/kiosk"), [room.phone(name) for name in LONG_NAMES[:players]]
+    start(kiosk, "screens", "first")
+    kiosk.click("text=Start the clock")
+    expect(kiosk.locator("#bag")).to_be_visible()
+    referee = room.table.service._table.referee
+    while not ship(room).outcome:
+        page, made = (kiosk, phones[0])[ship(room).turn.number % 2], referee.match.made + 1
+        tap_in(page, team.move(ship(room), Random(0), shares_well=True))
+        for screen in kiosk, phones[0]:
+            expect(screen.locator(f"#step-{made}, #ending")).to_be_attached()
+    kiosk.click("text=On to Training")
+    expect(kiosk.locator("h1")).to_contain_text("Training")
+
+
+def test_a_small_card_asks_for_the_space_only_if_that_matters(room):
+    room.serve()
+    kiosk, service = room.open("/kiosk"), room.table.service
+    crew = Crew(["# < # < # < #", "# + # + # = 9"], [], [], [], [])
+    names = dict(enumerate(LONG_NAMES, 1))
+    for name in names.values():
+        service.tap(None, {"id": name, "type": "arrive", "name": name})
+    referee = service._table.referee
+    match = reduce(Match.play, crew.moves, Match(1, referee.games["fuse"], crew.setup, fuse_start(crew.setup)))
+    service.queue.change(lambda: referee.begin(match.play(m.Roll(dice=["red 2"], after=0)), names))
+    kiosk.check('.loose [value="red 2"]')
+    kiosk.click("#bomb-1 .aim")
+    sheet(kiosk, '[data-space="1"] button')
+    expect(kiosk.locator('#bomb-1 [data-space="1"] .die')).to_be_visible()
+    kiosk.click("#fix")
+    sheet(kiosk, "li button")
+    kiosk.check('.loose [value="red 2"]')
+    kiosk.click("#bomb-2 .aim")
+    expect(kiosk.locator('#bomb-2 [data-space="0"] .die')).to_be_visible()

@@ -113,7 +113,7 @@ def test_13_a_die_that_spoils_its_card_is_legal_and_only_warned_of():
     crew.roll("red 6", "red 1")
     assert crew.refusal(m.Place(card=1, space=1, die="red 6")) == "needs_support"
     crew.place(1, 0, "red 6")
-    assert crew.refusal(m.Place(card=1, space=1, die="red 1")) == "does_not_fit"
+    assert crew.refusal(m.Place(card=1, space=1, die="red 1")) == "wrong_order"
     card = GAME.views.view(crew.ship, [], None)["seats"][0]["cards"][0]
     assert (card["stuck"], card["flagged"]) == (True, False)
 
