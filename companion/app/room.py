@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from companion.core.match import Match
 from companion.core.records import View
-from companion.core.rules import Status
 from companion.storage.room import Loans, RoomSettings, load_room, save_room
 from errors import InputError, RefusalError
 from hardware.panel import Panel
@@ -22,10 +22,11 @@ from hardware.room.moment import Moment
 from hardware.room.receiver import Receiver, stop_all
 
 
-def moment_of(kiosk: View, panel: Panel, status: Status | None) -> Moment:
-    """Of the status, only who plays and who has won."""
-    if not status:
+def moment_of(kiosk: View, panel: Panel, match: Match | None) -> Moment:
+    """The match is asked only who plays and who has won."""
+    if not match:
         return Moment(Panel(quiet=panel.quiet))
+    status = match.status
     names = {player["id"]: player["name"] for player in kiosk["players"]}
     clock = kiosk["clock"] or {"seconds": None, "paused": False}
     return Moment(
@@ -58,10 +59,6 @@ class Room:
         if broker := self._broker:
             broker.tell(moment)
 
-    @property
-    def moment(self) -> Moment:
-        return self._lighting.moment
-
     @contextmanager
     def opened(self, data: Path) -> Iterator[None]:
         self._settings = load_room(data)
@@ -85,7 +82,7 @@ class Room:
                 self._lamps = self._lamps | {address: lamp}
                 lamp.start()
         if self._settings.mqtt.is_in_use and not self._broker:
-            self._broker = Broker(self._settings.mqtt, self.moment, self._now)
+            self._broker = Broker(self._settings.mqtt, self._lighting.moment, self._now)
             self._broker.start()
 
     def _stop_what_has_changed(self, loans: Loans) -> None:

@@ -136,8 +136,7 @@ class Service:
 
     def _tell_the_room(self) -> None:
         """Only at a cue or a tick. After any tap, the clock's next second would tell when a secret one was made."""
-        match = self._table.referee.match
-        self.room.tell(moment_of(self._kiosk, self._panel, match.status if match else None))
+        self.room.tell(moment_of(self._kiosk, self._panel, self._table.referee.match))
 
     def _lay_out(self) -> None:
         match = self._table.referee.match

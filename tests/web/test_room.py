@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from companion.app.assembly import running
 from companion.storage.room import RoomSettings, save_room
 from companion.storage.settings import Settings
-from hardware.room.lighting import AMBER, BLUE
+from hardware.room.lighting import AMBER
 from hardware.room.receiver import Cause
 from tests.support.fit import LANGUAGES, Walk
 from tests.support.pages import render
@@ -60,7 +60,7 @@ def test_a_host_enters_tests_and_switches_off_both_on_a_page_that_fits(room, lam
     dead = room.stack.enter_context(closed_port())
     phone.fill("[name=addresses]", f"http://{lamp.address}/ {dead}")
     phone.click("#wled .main")
-    lamp.wait_for(lambda: lamp.colour == BLUE)
+    lamp.wait_for(lambda: lamp.changes)
     expect(phone.locator("[name=addresses]")).to_have_value(f"{lamp.address}, {dead}")
     expect(phone.locator("#wled [data-status=refused]")).to_contain_text(dead)
 

@@ -1,4 +1,4 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -36,5 +36,13 @@ def parlour(tmp_path, step):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    for module in "wled", "mqtt":
-        monkeypatch.setattr(f"hardware.room.{module}.ANSWER_S", 0.3)
+    """Only around a wait that is sure to be in vain, so that a busy machine fails no test."""
+
+    @contextmanager
+    def briefly():
+        with monkeypatch.context() as patch:
+            for module in "wled", "mqtt":
+                patch.setattr(f"hardware.room.{module}.ANSWER_S", 0.2)
+            yield
+
+    return briefly

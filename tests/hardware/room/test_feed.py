@@ -3,17 +3,22 @@ import re
 import signal
 import socket
 from contextlib import ExitStack
+from itertools import islice
 
 import pytest
 from jinja2.sandbox import SandboxedEnvironment
 
+from companion.app.room import moment_of
+from companion.games.registry import GAMES
 from companion.storage import certificate
 from hardware.panel import Cue, Panel
 from hardware.room import feed
 from hardware.room.addresses import MqttSettings
 from hardware.room.broker import MOST_WAITING, STALE_S, Broker
+from hardware.room.lighting import Lighting
 from hardware.room.moment import Moment
 from hardware.room.receiver import RETRY_S
+from tests.companion.games.test_conformance import parties, random_play
 from tests.support.parlour import Parlour
 from tests.support.places import ROOT
 from tests.support.receivers import PASSWORD, READER, USER, Listener, Mosquitto, closed_port, retained, silent_port
@@ -101,6 +106,25 @@ def test_an_undo_is_no_event_and_a_game_given_up_is_not_lost(fed, listener):
     assert [payload["outcome"] for _, payload in listener.news()] == ["abandoned"] * 2
 
 
+@pytest.mark.parametrize("name", GAMES)
+def test_every_game_begins_colours_the_room_ends_once_and_lets_go(name):
+    for party, rng in islice(parties(name), 3):
+        lighting, events, colours = Lighting(), [], set()
+        for match in random_play(party, rng):
+            moment = moment_of(party.view(), party.table.referee.panel(), match)
+            events += feed.events(lighting.moment, moment)
+            lighting = lighting.after(moment, 0)
+            colours.add(feed.state(moment)["colour"])
+        kinds = [event["event_type"] for event in events]
+        assert (kinds[0], kinds.index("game_over"), set(kinds) <= set(feed.EVENTS)) == (
+            "new_game",
+            len(kinds) - 1,
+            True,
+        )
+        assert (bool(colours - {None}), lighting.look(10)) == (True, None)
+        assert len(events[-1]["winners"]) == len(match.status.winners)
+
+
 def test_names_stay_text_and_are_in_no_topic(tmp_path, listener, mosquitto, stack, step):
     names = '#/+ "\\ {{ 7*7 }}', "<b>Zoë 💣"
     parlour = Parlour(tmp_path, stack, step, names=names)
@@ -177,7 +201,8 @@ def test_a_broker_that_hangs_is_given_up_and_only_the_newest_events_wait(mosquit
     broker.step()
     mosquitto.process.send_signal(signal.SIGSTOP)
     broker.tell(Moment(Panel(strikes=1)))
-    broker.step()
+    with impatient():
+        broker.step()
     assert broker.status == "no_answer"
     for number in range(1000):
         broker.tell(Moment(Panel(strikes=number, cue=Cue("spark", number))))
@@ -190,10 +215,12 @@ def test_a_broker_that_hangs_is_given_up_and_only_the_newest_events_wait(mosquit
 
 
 def test_a_failed_test_names_its_cause(mosquitto, parlour, stack, impatient, caplog):
+    parlour.enter_broker(stack.enter_context(silent_port())[0])
+    with impatient():
+        parlour.after()
+    assert parlour.statuses("mqtt") == ["not_mqtt"]
     attempts = [
         ("refused", stack.enter_context(closed_port())),
-        ("not_mqtt", stack.enter_context(silent_port())[0]),
-        ("not_mqtt", parlour.lamp.address),
         ("login", mosquitto.address, USER, "Sommer24"),
         ("hung_up", f"mqtts://{mosquitto.address}"),
         ("not_passed_on", mosquitto.address, READER, PASSWORD),

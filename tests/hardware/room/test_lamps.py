@@ -213,7 +213,6 @@ def test_a_failed_test_names_its_cause_and_follows_no_redirect(parlour, stack, m
 
     causes = [
         (stack.enter_context(closed_port()), "refused"),
-        (stack.enter_context(silent_port())[0], "no_answer"),
         (mosquitto.address, "hung_up"),
         (lamp(200, {}, b"<html>A printer</html>"), "not_wled"),
         (lamp(200, {}, b'{"on": true, "seg": []}'), "not_wled"),
@@ -223,6 +222,10 @@ def test_a_failed_test_names_its_cause_and_follows_no_redirect(parlour, stack, m
     parlour.enter_lamps(" ".join(address for address, _ in causes))
     parlour.after()
     assert (parlour.statuses("wled"), parlour.lamp.requests) == ([cause for _, cause in causes], [])
+    parlour.enter_lamps(stack.enter_context(silent_port())[0])
+    with impatient():
+        parlour.after()
+    assert parlour.statuses("wled") == ["no_answer"]
 
 
 @pytest.mark.parametrize(

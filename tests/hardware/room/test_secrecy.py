@@ -91,7 +91,7 @@ def told(party, match):
     """All that the room would be told, if that were the game on the table."""
     referee = party.table.referee
     real, referee.last = referee.last, match
-    moment = moment_of(party.view(), referee.panel(), match.status)
+    moment = moment_of(party.view(), referee.panel(), match)
     referee.last = real
     return moment
 

@@ -98,6 +98,7 @@ def test_the_password_reaches_no_page_log_or_download_but_the_commands_backup(mo
         with ZipFile(io.BytesIO(download)) as archive:
             seen += map(archive.read, archive.namelist())
     assert b"refuses this user or password" in seen[1]
+    assert b'data-check="room"' in seen[3]
     assert [text for text in (*seen, caplog.text.encode()) if SECRET.encode() in text] == []
 
     with (parlour.data / "whole.zip").open("wb") as file:
