@@ -18,7 +18,7 @@ function remember() {
 // Each key names the last game, so the choices for an earlier one match nothing.
 function restore() {
   const choices = new Map(JSON.parse(sessionStorage.getItem("choices")));
-  for (const input of inputs().filter((input) => choices.has(keyOf(input)))) {
+  for (const input of inputs().filter((input) => choices.has(keyOf(input)) && !input.disabled)) {
     input[isBox(input) ? "checked" : "value"] = choices.get(keyOf(input));
     if (!isBox(input)) input.dispatchEvent(new Event("input", { bubbles: true }));
   }
@@ -40,7 +40,10 @@ function choose(game, isGuided) {
   const first = offer.querySelector("[data-first]");
   tab.checked = true;
   if (first?.checked) offer.reset();
-  if (first && isGuided) first.checked = true;
+  if (first && isGuided) {
+    first.checked = true;
+    first.dispatchEvent(new Event("change", { bubbles: true })); // a game may choose a way to play with it
+  }
   remember();
   closeSheets();
   leaveTheFront();

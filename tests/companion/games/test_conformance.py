@@ -49,6 +49,7 @@ OPTIONS = {
         {"way": "box", "number": 8},
         {"number": 0, "yellow": "3", "dial": 6, "minutes": 5},
         {"number": 42},
+        {"number": -1},
     ],
 }
 

@@ -39,27 +39,32 @@ class Missions(Record):
         return missions
 
 
+class Mixes(Missions):
+    mission: tuple[Listed, ...] = Field((), max_length=HIGHEST_NUMBER)  # the last one may have been deleted
+
+
 @cache
 def shipped() -> Numbered:
     return toml_file.own_or_shipped(None, SHIPPED, Missions).numbered()
 
 
-def _loaded(data: Path | None, name: str) -> Numbered:
+def _loaded(data: Path | None, name: str, model: type[Missions]) -> Numbered:
     path = toml_file.own(data, name)
-    return toml_file.load(path, Missions).numbered() if path else {}
+    return toml_file.load(path, model).numbered() if path else {}
 
 
 def load_own(data: Path | None) -> Numbered:
     """People copy the shipped file, and what they leave as it was is not their own."""
-    return {number: own for number, own in _loaded(data, MISSIONS_FILE).items() if own != shipped().get(number)}
+    listed = _loaded(data, MISSIONS_FILE, Missions)
+    return {number: own for number, own in listed.items() if own != shipped().get(number)}
 
 
 def load_mixes(data: Path | None) -> Numbered:
-    return {MIXED_FROM + number: mix for number, mix in _loaded(data, MIXES_FILE).items()}
+    return {MIXED_FROM + number: mix for number, mix in _loaded(data, MIXES_FILE, Mixes).items()}
 
 
 def save_mixes(data: Path, mixes: Numbered) -> None:
-    lines = ["version = 1"] if mixes else ["version = 1", "mission = []"]
+    lines = ["version = 1"]
     for mix in mixes.values():
         fields = mix.model_dump(exclude_defaults=True)
         colours = {colour: "{used} of {shown}".format(**dict(getattr(mix, colour))) for colour in ("red", "yellow")}
