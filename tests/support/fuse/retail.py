@@ -127,7 +127,8 @@ def enter(editor, lay, numbers=BOMBS, signs=SIGNS):
             (at.real / 96 + rng.gauss(0, 0.008), at.imag / 63 + rng.gauss(0, 0.012))
             for at in feet(number, BOMBS[number])
         ]
-        assert editor.change({"type": "bomb", **BOMBS[number].model_dump(), "spaces": taps}) is None
+        shot = editor.shown()["shot"]
+        assert editor.change({"type": "bomb", **BOMBS[number].model_dump(), "spaces": taps, "shot": shot}) is None
     for sign in signs:
         lay(shown(prints.fuse_name(sign)))
         assert editor.change({"type": "fuse", "sign": sign}) is None

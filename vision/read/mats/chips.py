@@ -1,4 +1,4 @@
-"""Finds the squares that are printed on an upright card, which are lighter at their edge than the ground around them."""
+"""Finds the squares on an upright card, which are lighter at their edge than the ground around them."""
 
 from dataclasses import dataclass
 

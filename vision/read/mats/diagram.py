@@ -14,6 +14,7 @@ from vision.scene import Array
 LINKS, NO_LINK = "=≠<>+-", ","
 POINTS = "12346"
 CORNER = 0.8, 0.27  # of the width and height: the points stand right of and above this
+NARROW, POOR = 5, 9  # costs: of a lead, and of a match
 Line = list[Costs]
 
 
@@ -27,6 +28,12 @@ class Diagram:
 
 def best(costs: Costs) -> str:
     return min(costs, key=costs.__getitem__)
+
+
+def _without_a_blob(chips: list[Chip]) -> list[Chip]:
+    """A bold digit or sign may blur to a square, which is far smaller than any chip."""
+    smallest, *others = sorted(chips, key=lambda chip: chip.size)
+    return others if others[1:] and smallest.size < 0.6 * others[0].size else chips
 
 
 def _levelled(picture: Array, chips: list[Chip]) -> Array:
@@ -68,9 +75,10 @@ def _link(card: Array, left: Chip, right: Chip) -> Costs:
     start, end = left.at.real + 0.54 * left.size + 1, right.at.real - 0.54 * right.size - 1
     trim = max(0, end - start - 0.7 * size) / 2
     ink = _whiteness(card, start + trim, end - trim, (left.at + right.at).imag / 2, 0.75 * size)
-    peak = float(np.sort(ink.ravel())[-6]) if end - start > 3 and _are_level(left, right) else 0
+    middle = ink[:, ink.shape[1] // 4 : ink.shape[1] - ink.shape[1] // 4]  # a chip's ornaments reach into the gap
+    peak = float(np.sort(middle.ravel())[-6]) if end - start > 3 and _are_level(left, right) else 0
     signs = {sign: 0.8 * cost + beyond(peak, 0.36, -0.05) for sign, cost in glyph_costs(ink, LINKS).items()}
-    return signs | {NO_LINK: beyond(peak, 0.2, 0.06)}
+    return signs | {NO_LINK: beyond(peak, 0.24, 0.05)}
 
 
 def _total(card: Array, last: Chip) -> Line:
@@ -81,7 +89,7 @@ def _total(card: Array, last: Chip) -> Line:
     glyphs = [ink[:, max(0, a - 1) : b + 1] for a, b in np.flatnonzero(np.diff(inked)).reshape(-1, 2) if b - a > 1]
     # Ornaments may come between the chip and the relation.
     starts = {i: glyph_costs(glyphs[i], "=<>") for i in range(len(glyphs) - 1)}
-    if not starts:
+    if not any(min(costs.values()) < POOR for costs in starts.values()):
         return []
     first = min(starts, key=lambda i: min(starts[i].values()))
     digits = [glyph_costs(own, "0123456789") for own in glyphs[first + 1 : first + 3]]
@@ -93,7 +101,9 @@ def _line(card: Array, chips: list[Chip], icons: dict[Chip, Costs]) -> Line:
     line = [icons[chips[0]]]
     for left, right in pairwise(chips):
         line += _link(card, left, right), icons[right]
-    return line + _total(card, chips[-1]) if line[1:] and all(best(link) in "+-" for link in line[1::2]) else line
+    # A blurred - is much like =, so a total that follows decides.
+    may_be_a_sum = all(min(link["+"], link["-"]) < min(link.values()) + NARROW for link in line[1::2])
+    return line + _total(card, chips[-1]) if line[1:] and may_be_a_sum else line
 
 
 def _feet(card: Array, rows: list[list[Chip]], icons: dict[Chip, Costs]) -> list[Chip]:
@@ -122,6 +132,7 @@ def read_diagram(picture: Array) -> Diagram | None:
     chips = [chip for chip in find_chips(picture) if chip.at.real < left or chip.at.imag > bottom]
     if len(chips) < 2:
         return None
+    chips = _without_a_blob(chips)
     card = _levelled(picture, chips)
     icons = {chip: icon_costs(card, chip) for chip in chips}
     feet = _feet(card, _rows(chips), icons)

@@ -16,9 +16,10 @@ SIDE, SPREAD = 20, 4.2  # of a glyph as it is compared, and the standard deviati
 USUAL_MISMATCH = 0.02  # of a correlation, which costs nothing
 BLURS = 0.03, 0.09, 0.15  # of a glyph's height
 Costs = dict[str, float]
+Stroke = tuple[complex, complex]
 
 _LIT = {"7": "abc", "8": "abcdefg", "9": "abcdfg", "0": "abcdef"}  # of seven segments. Dice have the others
-_SEGMENTS = {
+_SEGMENTS: dict[str, Stroke] = {
     "a": (-0.6 - 1j, 0.6 - 1j),
     "b": (0.6 - 1j, 0.6),
     "c": (0.6, 0.6 + 1j),
@@ -27,8 +28,8 @@ _SEGMENTS = {
     "f": (-0.6 - 1j, -0.6),
     "g": (-0.6, 0.6),
 }
-_BARS = [(-1 - 0.4j, 1 - 0.4j), (-1 + 0.4j, 1 + 0.4j)]
-_STROKES: dict[str, list[tuple[complex, complex]]] = {
+_BARS: list[Stroke] = [(-1 - 0.4j, 1 - 0.4j), (-1 + 0.4j, 1 + 0.4j)]
+_STROKES: dict[str, list[Stroke]] = {
     "#": [*_BARS, (-0.25 - 1j, -0.55 + 1j), (0.55 - 1j, 0.25 + 1j)],
     "=": _BARS,
     "≠": [*_BARS, (0.45 - 1.1j, -0.45 + 1.1j)],
@@ -36,7 +37,8 @@ _STROKES: dict[str, list[tuple[complex, complex]]] = {
     ">": [(-0.7 - 1j, 0.7), (0.7, -0.7 + 1j)],
     "+": [(-1, 1), (-1j, 1j)],
     "-": [(-1, 1)],
-} | {digit: [_SEGMENTS[segment] for segment in lit] for digit, lit in _LIT.items()}
+    **{digit: [_SEGMENTS[segment] for segment in lit] for digit, lit in _LIT.items()},
+}
 
 
 def _stroked(sign: str, width: int) -> Array:
@@ -70,7 +72,8 @@ def _standard(ink: Array) -> Array:
     upright = cv2.warpAffine(ink, matrix, (SIDE, SIDE), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
     vector: Array = cv2.GaussianBlur(upright, (0, 0), 0.7).ravel()
     vector -= vector.mean()
-    return vector / (np.linalg.norm(vector) + 1e-9)
+    vector /= np.linalg.norm(vector) + 1e-9
+    return vector
 
 
 @cache

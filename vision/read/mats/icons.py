@@ -37,7 +37,8 @@ def _hsv(colours: Array) -> tuple[Array, Array, Array]:
 
 
 def _off(hue: Array, paint: str) -> Array:
-    return abs((hue - HUES[paint] + 180) % 360 - 180)
+    degrees: Array = abs((hue - HUES[paint] + 180) % 360 - 180)
+    return degrees
 
 
 def _paint_costs(colour: Array) -> Costs:
@@ -116,4 +117,8 @@ def icon_costs(card: Array, chip: Chip) -> Costs:
         name = "/".join(sorted((one, other), key=(*PAINTS, *DIGITS).index))
         costs[name] = min(costs.get(name, np.inf), 1 + first[one] + second[other] + both_white + no_wheel)
     small_wheel = 2 + white + beyond(spot, 0.2, -0.035) + beyond(most, 0.1, 0.04)
-    return costs | {"C": beyond(third, 0.07, -0.015), "#/C": small_wheel + split, "C & #": small_wheel + unsplit}
+    # The published cards have it below the line, or above the "and". The line may be too thin to see.
+    above, below = (np.percentile(np.ptp(face[_INSIDE & half], axis=1), 95) for half in _HALVES)
+    costs["#/C"] = small_wheel + split / 3 + beyond(above - below, 0, 0.07)
+    costs["C & #"] = small_wheel + unsplit / 3 + beyond(below - above, 0, 0.07)
+    return costs | {"C": beyond(third, 0.07, -0.015)}

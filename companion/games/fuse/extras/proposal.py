@@ -9,11 +9,11 @@ from companion.games.fuse.files.deck import defusable
 from companion.games.fuse.rules import notation
 from companion.games.fuse.rules.deck import Card
 from companion.games.fuse.rules.difficulty import LARGE
-from vision.read.mats.diagram import Diagram, best
+from vision.read.mats.diagram import POOR, Diagram, best
 from vision.read.mats.glyphs import Costs
 
 FAMILIAR = 3  # by how much a card that is known to exist may match worse, and still be proposed
-SURE_LEAD, POOR = 2, 9  # costs: a part is in doubt without that lead over the next, or above this
+SURE_LEAD = 2  # a part is in doubt without that lead over the next, or if it matches poorly
 UNLIKELY = 30
 MOST_MENDS = 30  # changes that are tried on a reading which the rules refuse
 
@@ -88,4 +88,5 @@ def propose(diagram: Diagram, familiar: Iterable[Card]) -> Proposal | None:
     points = _points(diagram, dice)
     if dice in known:
         points[str(known[dice])] -= FAMILIAR
-    return Proposal(dice, int(best(points)), doubts, _is_doubtful(points, best(points)))
+    worth = best(points)
+    return Proposal(dice, int(worth), doubts, _is_doubtful(points, worth) or worth != best(diagram.points))

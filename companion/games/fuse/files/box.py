@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +25,12 @@ class Entered:
     name: str  # such as "bomb 12" or "fuse red"
     card: Card | None
     spaces: tuple[complex, ...]  # where dice touch it, in lengths of the card
-    png: bytes
+    png: bytes  # empty until the card has been shown
+
+    @property
+    def number(self) -> int:
+        """Of a bomb."""
+        return int(self.name.split()[1])
 
     @property
     def picture(self) -> Array:
@@ -44,8 +50,13 @@ def _entered(db: Database) -> list[Entered]:
     ]
 
 
+def _row(entered: Entered) -> tuple[object, ...]:
+    card = entered.card and entered.card.model_dump_json()
+    return entered.name, card, json.dumps([(at.real, at.imag) for at in entered.spaces]), entered.png
+
+
 def _pictures(db: Database) -> list[Array]:
-    return [entered.picture for entered in _entered(db)]
+    return [entered.picture for entered in _entered(db) if entered.png]
 
 
 FORMAT = Format("fuse-box.sqlite", {1: SCHEMA, 2: database.CHECKSUMS}, lambda _: [ALL], _pictures)
@@ -58,21 +69,24 @@ class Box:
     def __init__(self, data: Path | None) -> None:
         self._data = data
 
-    def cards(self) -> list[Entered]:
+    def entries(self) -> list[Entered]:
         return database.read(self._data, FORMAT, _entered)
 
-    def bombs(self) -> dict[int, Card]:
-        return {int(entered.name.split()[1]): entered.card for entered in self.cards() if entered.card}
+    def cards(self) -> list[Entered]:
+        """Those that the camera can know."""
+        return [entered for entered in self.entries() if entered.png]
 
-    def _change(self, query: str, *values: object) -> None:
+    def bombs(self) -> dict[int, Card]:
+        return {entered.number: entered.card for entered in self.entries() if entered.card}
+
+    def _change(self, query: str, rows: Iterable[tuple[object, ...]]) -> None:
+        """All the rows, or none."""
         with closing(database.opened(self._data and self._data / BOX_FILE, FORMAT)) as db, db:
-            db.execute(query, values)
+            db.executemany(query, rows)
             ALL.seal(db)
 
-    def put(self, entered: Entered) -> None:
-        card = entered.card and entered.card.model_dump_json()
-        spaces = json.dumps([(at.real, at.imag) for at in entered.spaces])
-        self._change("REPLACE INTO cards VALUES (?, ?, ?, ?)", entered.name, card, spaces, entered.png)
+    def put(self, *entries: Entered) -> None:
+        self._change("REPLACE INTO cards VALUES (?, ?, ?, ?)", map(_row, entries))
 
-    def remove(self, name: str) -> None:
-        self._change("DELETE FROM cards WHERE name = ?", name)
+    def remove(self, *names: str) -> None:
+        self._change("DELETE FROM cards WHERE name = ?", zip(names))

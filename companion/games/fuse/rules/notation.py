@@ -1,9 +1,10 @@
-"""Reads a bomb card from a line such as `green/yellow + red/blue = 7`. See docs/play/fuse-cards.md."""
+"""Reads and writes a bomb card as a line such as `green/yellow + red/blue = 7`. See docs/play/fuse-cards.md."""
 
 import difflib
 import re
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NoReturn
 
 from companion.games.fuse.rules.bomb import NUMBER, WHEEL, Bomb, Likeness, Shape, Space, Sum
@@ -169,3 +170,36 @@ def read(text: str) -> Bomb:
             under |= zip(group, pairwise(groups[number - 1]), strict=True) if number else ()
     supports = tuple(under.get(space, ()) for space in range(len(reader.spaces)))
     return Bomb(shape, tuple(reader.spaces), tuple(reader.links), supports, tuple(lines))
+
+
+def _word(space: Space) -> str:
+    """The same, in whichever order its halves were given."""
+    signs = sorted(space.signs, key=(*SIGNS, NUMBER, WHEEL).index)
+    return "/".join(signs) if space.either else "C & #" if signs == [NUMBER, WHEEL] else " ".join(signs) or "_"
+
+
+def words(bomb: Bomb) -> list[list[str]]:
+    """Of each line, one for each space, link and total."""
+    return [[_word(bomb.spaces[part]) if isinstance(part, int) else part for part in line] for line in bomb.lines]
+
+
+def written(shape: str, lines: Sequence[Sequence[str]]) -> str:
+    texts = [" ".join(line).replace(" ,", ",") for line in lines]
+    if shape == "stack":
+        return "; ".join(f"stack {text}" for text in texts)
+    return f"pyramid {' then '.join(texts)}" if shape == "pyramid" else texts[0]
+
+
+def spans(text: str) -> list[tuple[int, int]]:
+    """Where each of its words lies in its plain spelling."""
+    found = [(0, 0)]
+    for word in chain(*words(read(text))):
+        start = plain(text).index(word, found[-1][1])
+        found.append((start, start + len(word)))
+    return found[1:]
+
+
+def plain(text: str) -> str:
+    """One spelling for all that mean the same card."""
+    bomb = read(text)
+    return written(bomb.shape, words(bomb))

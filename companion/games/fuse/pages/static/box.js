@@ -1,80 +1,76 @@
-// The editor for the cards of a FUSE box: keys that write a card out, and taps on its picture.
+// The editor for the cards of a FUSE box: it watches the camera, and sends changes to the table.
 
-import { post } from "../post.js";
+import { openSheet } from "../controls.js";
+import { complain, post } from "../post.js";
+import { bomb, draft, see, startAgain, take } from "./box_draft.js";
 
-const form = document.getElementById("bomb");
-const preview = document.getElementById("preview");
-const shown = document.getElementById("shown");
-const [picture, trouble] = shown.children;
-const { dice, points } = form.elements;
-let spaces = [];
-let saving = false;
-
-async function showPreview() {
-  const asked = dice.value;
-  const response = await fetch(`/fuse/box/preview?dice=${encodeURIComponent(asked)}`);
-  const html = await response.text();
-  if (response.ok && asked === dice.value) preview.innerHTML = html;
-}
-
-function written(text, key) {
-  if (!key) return text.replace(/\s*(\p{L}+|\S)\s*$/u, "");
-  if (key === "stack" && text.trim()) return `${text}; stack`;
-  const joined = ",/".includes(key) || text.endsWith("/") || (/\d$/.test(text) && /\d/.test(key));
-  return joined || !text ? text + key : `${text} ${key}`;
-}
+const LOOK_MS = 500;
+const MOST_BYTES = 256 * 1024; // that the table receives. It refuses far fewer, and says so
+const byId = (id) => document.getElementById(id);
+const noCard = byId("no-card");
+let isSaving = false;
 
 // The page is drawn afresh, which also clears it for the next card.
-async function change(body) {
-  if (saving) return;
-  saving = true;
-  if (await post("/fuse/box", body)) location.reload();
-  else saving = false;
+function reload(then = "") {
+  history.replaceState(null, "", `/fuse/box${then}`);
+  location.reload();
 }
 
-document.addEventListener("click", ({ target }) => {
-  const { key, change: body } = target.closest("button")?.dataset ?? {};
-  if (body) {
-    target.closest("dialog").close();
-    change(JSON.parse(body));
-  } else if (key !== undefined) {
-    dice.value = written(dice.value, key);
-    showPreview();
+async function change(body, then) {
+  if (isSaving) return;
+  isSaving = true;
+  if (await post("/fuse/box", body)) reload(then);
+  else isSaving = false;
+}
+
+// Returns why not, if the cards were not added.
+async function add(path, type, body) {
+  const response = await fetch(path, { method: "POST", headers: { "Content-Type": type }, body }).catch(() => null);
+  const { added, html } = (await response?.json().catch(() => null)) ?? {};
+  if (response?.ok) return reload(`?added=${added}#entered`);
+  return html ?? byId("refusal").dataset.unsent;
+}
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("button");
+  const { card, fuse, forget } = button?.dataset ?? {};
+  if (card) take(JSON.parse(card));
+  if (fuse) change({ type: "fuse", sign: fuse }, "#fuse-card");
+  if (forget) change({ type: "remove", names: JSON.parse(forget) }, "#entered");
+  if (button?.id === "forget") change({ type: "remove", names: [`bomb ${draft.number}`] });
+  if (button?.id === "add-known") {
+    const trouble = await add("/fuse/box/known", "application/json", "{}");
+    if (trouble) complain(trouble);
   }
 });
-dice.addEventListener("input", showPreview);
 
-picture.addEventListener("click", ({ offsetX, offsetY }) => {
-  if (spaces.length >= (preview.firstElementChild?.dataset.feet ?? 6)) spaces = []; // one tap too many starts again
-  spaces.push([offsetX / picture.width, offsetY / picture.height].map((share) => Math.min(1, Math.max(0, share))));
-  const dots = spaces.map(([x, y], place) => {
-    const dot = Object.assign(document.createElement("b"), { textContent: place + 1 });
-    Object.assign(dot.style, { left: `${100 * x}%`, top: `${100 * y}%` });
-    return dot;
-  });
-  shown.replaceChildren(picture, trouble, ...dots);
+byId("import").addEventListener("change", async ({ target }) => {
+  const file = target.files[0]?.slice(0, MOST_BYTES);
+  if (file) byId("bad-file").innerHTML = (await add("/fuse/box/deck.toml", "application/octet-stream", file)) ?? "";
+  target.value = ""; // so that the same file can be chosen again, once it is mended
 });
 
-form.addEventListener("submit", (event) => {
+byId("bomb").addEventListener("submit", (event) => {
   event.preventDefault();
-  if (preview.querySelector("[data-feet]")) change({ type: "bomb", dice: dice.value, points: Number(points.value), spaces });
+  if (bomb()) change({ ...bomb(), is_a_copy: event.submitter?.id === "copy" });
 });
 
 async function look() {
-  const response = await fetch("/fuse/box/shown");
-  if (response.ok) {
-    const reader = new FileReader();
-    reader.onload = () => (picture.src = reader.result);
-    reader.readAsDataURL(await response.blob());
-  }
-  trouble.innerHTML = response.ok ? "" : (await response.json()).html;
-  picture.hidden = !response.ok;
+  const response = await fetch(`/fuse/box/shown?seen=${draft.shot ?? ""}`);
+  const shown = await response.json();
+  if (!draft.follows || isSaving) return;
+  const hasNoCamera = ["no_picture", "simulated_table"].includes(shown.refused);
+  const why = hasNoCamera ? noCard.dataset.cameraless : (shown.html ?? "");
+  if (noCard.innerHTML !== why) noCard.innerHTML = why;
+  if (response.ok ? shown.picture : draft.picture) see(shown);
 }
 
 async function keepLooking() {
-  if (!document.hidden) await look().catch(() => {}); // the table may be restarting
-  setTimeout(keepLooking, 1000);
+  if (draft.follows && !document.hidden) await look().catch(() => {}); // the table may be restarting
+  setTimeout(keepLooking, LOOK_MS);
 }
-form.reset();
-showPreview();
+
+openSheet(location.hash.slice(1));
+history.replaceState(null, "", "/fuse/box");
+startAgain();
 keepLooking();
