@@ -61,7 +61,8 @@ def _allowed(diagram: Diagram) -> Iterator[str]:
     for words in islice(_readings(diagram), MOST_MENDS):
         with suppress(ValueError):
             dice = defusable(notation.written(diagram.shape, words))
-            if notation.words(notation.read(dice)) == words:
+            bomb = notation.read(dice)
+            if notation.words(bomb) == words and len(bomb.ground) == len(diagram.feet):  # a total is no space
                 yield dice
 
 

@@ -65,9 +65,7 @@ def test_nothing_is_read_on_a_fuse_card_or_a_bare_one():
     assert read_diagram(np.zeros((189, 288, 3), np.uint8)) is None
 
 
-@pytest.mark.parametrize(
-    ("seed", "card"), [(2, KNOWN[0]), (0, KNOWN[12])], ids=["lines in the art", "a seam beside it"]
-)
+@pytest.mark.parametrize(("seed", "card"), [(2, KNOWN[0]), (0, KNOWN[12])], ids=["lines in the art", "a seam nearby"])
 def test_a_card_is_cut_out_at_its_own_edges(seed, card):
     assert card_shown(design(seed).shown(card)).shape[0] == pytest.approx(189, abs=3)
 
