@@ -26,6 +26,7 @@ function show(view) {
     const alt = card.face_up || card.is_standing ? card.name : felt.dataset[card.name === "bag" ? "bag" : "back"];
     Object.assign(element, { draggable: false, tabIndex: 0, alt });
     element.classList.toggle("standing", card.is_standing);
+    element.classList.toggle("locked", card.is_locked);
     element.classList.toggle("cut-out", card.width < view.card_width || card.name === "bag");
     if (element.dataset.name !== card.name) element.src = `/simulator/art/${card.name}.png?deal=${view.deal}`;
     Object.assign(element.dataset, { id: card.id, name: card.name });

@@ -22,6 +22,18 @@ def hand_at(place: int) -> complex:
     return complex(130 + place * 138, HANDS_Y)
 
 
+def _kings(bomb: Bomb) -> list[Card]:
+    """They wait beyond the camera's view, as in the expert's hand."""
+    wires = bomb.setup.level.wires
+    kings = {
+        f"K{suit}": Card(f"K{suit}", complex(SIZE[0] + 120, 220 + place * 215)) for place, suit in enumerate(SUITS)
+    }
+    for place, king in enumerate(bomb.kings):
+        depth = 1 + sum(other.wire == king.wire for other in bomb.kings[:place]) / 2
+        kings[king.card] = Card(king.card, wire_at(king.wire, wires) + depth * STEP, 90 * (king.lay == "crosswise"))
+    return list(kings.values())
+
+
 def lay_out(bomb: Bomb, rng: Random) -> list[Card]:
     """Cards that nobody has seen yet are dealt afresh."""
     setup = bomb.setup
@@ -40,11 +52,4 @@ def lay_out(bomb: Bomb, rng: Random) -> list[Card]:
     cards += [Card(name, hand_at(place)) for place, name in enumerate(hands)]
     fuse = pile if bomb.fuse is None else pile[: bomb.fuse + bomb.owed]
     cards += [Card(name, FUSE_AT, rng.uniform(-3, 3), face_up=False) for name in fuse]
-    # Kings wait beyond the camera's view, as in the expert's hand.
-    kings = {
-        f"K{suit}": Card(f"K{suit}", complex(SIZE[0] + 120, 220 + place * 215)) for place, suit in enumerate(SUITS)
-    }
-    for place, king in enumerate(bomb.kings):
-        depth = 1 + sum(other.wire == king.wire for other in bomb.kings[:place]) / 2
-        kings[king.card] = Card(king.card, wire_at(king.wire, wires) + depth * STEP, 90 * (king.lay == "crosswise"))
-    return [*cards, *kings.values()]
+    return cards if setup.pi_hints else [*cards, *_kings(bomb)]
