@@ -41,11 +41,8 @@ class BombBustersBots(Bots[Setup, State, m.Move, m.Event]):
         events = _events(steps)
         moves = [Puzzle(bot, teammate.move, seat_of(bot, state, events)) for bot in _movers(state) if bot in BOTS]
         people = [player for player in state.setup.players if player not in BOTS]
-        advice = {
-            player: Puzzle(player, for_the_assist, clues_for(player, state, events))
-            for player in people
-            if state.assist
-        }
+        assisted = people if state.assist else []
+        advice = {player: Puzzle(player, for_the_assist, clues_for(player, state, events)) for player in assisted}
         if state.setup.is_guided and state.active in people and not state.chooser:
             pupil = coach.Pupil(seat_of(state.active, state, events), lessons.current(state, steps))
             advice[state.active] = Puzzle(state.active, coach.advise, pupil)

@@ -1,12 +1,14 @@
 """Every screen of Bomb Busters fits, with the longest names."""
 
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
 from companion.games.bomb_busters.bots import random_play
+from companion.games.bomb_busters.files.campaign import BOXES
 from companion.games.bomb_busters.rules import moves as m
 from companion.games.bomb_busters.rules.setup import FIRST_GAME
 from tests.companion.games.bomb_busters.test_every_mission import ONE_OF_EACH
@@ -35,7 +37,12 @@ class Tour:
         expect(self.pages["kiosk"].locator("#lobby .players > li")).to_have_count(1)
 
     def start(self, players, **options):
+        self.look_at_sheets_again()
         self.party, self.rng = begun(Party(names=LONG_NAMES[:players], seed=868), **options), Random(1)
+
+    def look_at_sheets_again(self):
+        misfits, self.walk = self.walk.misfits, Walk()
+        self.walk.misfits = misfits
 
     def play(self, move):
         self.party.table.referee.play(move, "test")
@@ -81,8 +88,9 @@ def test_a_mission_from_its_set_up_to_a_marked_ending(room, language, way, playe
     tour.play(m.Assist(on=True))
     tour.through(name)
     tour.party.do(KIOSK, "revise", step=tour.party.view()["game"]["last"]["step"])
-    tour.party.do("zaungast's phone", "arrive", name="Zaungast", sit=True)
-    tour.look(f"{name}-watcher", players + 1)
+    if players < len(LONG_NAMES):  # a full table has no room for a watcher
+        tour.party.do("zaungast's phone", "arrive", name="Zaungast", sit=True)
+        tour.look(f"{name}-watcher", players + 1)
     tour.play(m.End(outcome="detonator"))
     tour.look(f"{name}-marked", marked=True)
     tour.walk.check()
@@ -97,14 +105,14 @@ def test_each_equipment_card(room, language, way):
     while tour.party.bomb.opening:
         tour.play(random_play.move(tour.party.bomb, tour.rng))
     referee = tour.party.table.referee
-    bomb, misfits = tour.party.bomb, {}
+    bomb = tour.party.bomb
     for card in range(1, 19):
         board, kit = bomb.board.model_copy(update={"unlocked": (card,)}), m.Kit(equipment=(card,))
         referee.last = replace(referee.last, state=replace(bomb, board=board, kit=kit, flat=frozenset({1, 2, 3})))
-        tour.walk, tour.sheets = Walk(), f"#gear-{card}"
+        tour.sheets = f"#gear-{card}"
+        tour.look_at_sheets_again()
         tour.look(f"card-{card}-{way}")
-        misfits |= tour.walk.misfits
-    assert not misfits
+    tour.walk.check()
 
 
 @slow
@@ -144,11 +152,12 @@ def test_the_first_game(room, language):
 @slow
 @each_language
 @each_way
-@pytest.mark.parametrize("number", ONE_OF_EACH)
-def test_a_mission_of_each_mechanism(room, language, way, number):
+@pytest.mark.parametrize("box", range(1, len(BOXES)))
+def test_a_mission_of_each_mechanism(room, language, way, box):
     tour = Tour(room, language, sheets="#rules, [id^=choice], [id^=group], [id^=offers], [id^=character]")
-    tour.start(5, way=way, number=number)
-    tour.through(f"{number}-{way}")
+    for number in sorted({*ONE_OF_EACH} & {*BOXES[box]}):
+        tour.start(5, way=way, number=number)
+        tour.through(f"{number}-{way}")
     tour.walk.check()
 
 
@@ -164,11 +173,9 @@ def test_the_lobby_the_mixes_the_debrief_and_the_replay(room, language):
     phone.goto("about:blank")
     for way in "phones", "box":
         options = {"captain": 1, "number": 8, "way": way}
-        service.queue.ask(
-            lambda options=options: referee.start("bomb-busters", options, service._table.evening.names, rng)
-        )
+        service.queue.ask(partial(referee.start, "bomb-busters", options, service._table.evening.names, rng))
         while not (bomb := referee.match.state).outcome:
-            service.queue.ask(lambda bomb=bomb: referee.play(random_play.move(bomb, rng), "test"))
+            service.queue.ask(partial(referee.play, random_play.move(bomb, rng), "test"))
     service.queue.ask(referee.close)
     kiosk, mix = room.open("/kiosk", locale=language), {"name": "Der allerletzte Ausweg aus dem Bunker 66"}
     assert kiosk.request.post(kiosk.url.replace("kiosk", "bomb-busters/mixes/0"), data=mix).ok
