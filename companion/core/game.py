@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self
 
+from companion.core.announcer import Announcer
 from companion.core.bots import Bots
 from companion.core.camera import Camera
 from companion.core.lobby import Lobby
@@ -18,6 +19,7 @@ class Game(Generic[Setup, State, Move, Event]):
     controls: Controls[State, Move]
     undo: Undo[State, Move, Event]
     views: Views[State, Move, Event]
+    announcer: Announcer[State, Move, Event]
     bots: Bots[Setup, State, Move, Event]
     camera: Camera[Setup, State, Move] | None = None
 

@@ -17,6 +17,7 @@ from companion.core.records import Record
 from companion.core.stored import StoredGame
 from companion.storage.database import UNREADABLE
 from companion.storage.journal import Journal
+from companion.table.announcements import LAST_SECONDS, Announcements
 from errors import RefusalError, require
 from hardware.panel import TUNES, Cue, Panel, Sound
 from vision.scene import Piece, Scene
@@ -25,7 +26,6 @@ from vision.track.request import Request
 CHECKPOINT_S = 3
 SETTLE_S = 2.5  # how long the camera may take over a card that landed in time
 MOST_MOVES_A_SCENE = 20
-LAST_SECONDS = 10  # each of which ticks
 
 
 def question_id(question: Question) -> str:
@@ -51,6 +51,7 @@ class Referee:
         self._request = Request()
         self._latest: dict[str, Match | None] = {}
         self.cue: Cue | None = None
+        self.announcements = Announcements(now)
         self.scene: Scene | None = None
         self.follower: Follower[Any] | None = None
         self.question: Question | None = None
@@ -66,6 +67,7 @@ class Referee:
 
     def _load(self) -> None:
         self._latest.clear()
+        self.announcements.hush()
         self.last = None
         self.closed = True
         if stored := self._journal.last_game():
@@ -151,6 +153,7 @@ class Referee:
         self._journal.open_game(stored, names)
         self._take_up(match, seconds)
         self.cue = None
+        self.announcements.begin(match)
 
     def close(self) -> None:
         self._journal.close_game(self.current().id)
@@ -158,6 +161,7 @@ class Referee:
         self.question = None
         self.notices = ()
         self.cue = None
+        self.announcements.hush()
 
     def reopen(self, game: int) -> None:
         """Puts a past game on the table again, to be corrected."""
@@ -198,6 +202,12 @@ class Referee:
         self.faulted &= self.paused
         self.clock = self.clock.set_running(self._has_running_clock() and not paused, self._now())
 
+    def _announce_clock(self, paused: bool) -> None:
+        was_paused = self.paused
+        self._run_clock(paused)
+        if self.paused != was_paused:
+            self.announcements.pause(self.paused)
+
     def _sound(self, sound: Sound | None) -> None:
         if sound:
             self.cue = Cue(sound, self.cue.number + 1 if self.cue else 1)
@@ -212,7 +222,9 @@ class Referee:
         stops = left is not None and after.status.is_over and not match.status.is_over
         self._commit(after, source, Clock(after.steps[-1].seconds_left) if stops else self.clock)
         self._run_clock(self.paused and not is_turn)  # playing on ends a pause
-        self._sound(match.game.views.sound(after.steps[-1].events))
+        sound = match.game.views.sound(after.steps[-1].events)
+        self._sound(sound)
+        self.announcements.move(match, after, sound)
 
     def answer(self, question: Question, move: Record, source: str) -> None:
         self.play(move, source, question.landed)
@@ -232,6 +244,7 @@ class Referee:
         rewound = latest and not instead and wrong.seconds_left is not None and not match.game.rules.real_time
         self._commit(match.revise(wrong, instead), source, Clock(wrong.seconds_left) if rewound else self.clock)
         self._run_clock(self.paused or rewound or match.status.is_over)
+        self.announcements.hush()
         self._name(step, self._pieces.get(step), None)
         if instead:  # it is the first of the new steps
             self._name(match.made + 1, self._pieces.get(step), instead)
@@ -240,17 +253,17 @@ class Referee:
         """A clock stops even if that cannot be saved."""
         with suppress(*[sqlite3.Error] * paused):
             self._checkpoint()
-        self._run_clock(paused)
+        self._announce_clock(paused)
 
     def fault(self, present: bool) -> None:
         """Nobody loses time to a camera that has failed. It writes nothing."""
         if not (self._is_watched() and self.current().game.rules.real_time):
             return
         if present and not self.paused:
-            self._run_clock(True)
+            self._announce_clock(True)
             self.faulted = self.paused
         elif self.faulted and not present:
-            self._run_clock(False)
+            self._announce_clock(False)
 
     def see(self, scene: Scene | None) -> None:
         self.scene = scene
@@ -269,6 +282,7 @@ class Referee:
             self.follower.accepted(played, self.current().state)
         self.question = next((finding for finding in findings if isinstance(finding, Question)), None)
         self.notices = tuple(dict.fromkeys(finding for finding in findings if isinstance(finding, Notice)))
+        self.announcements.findings(self.current(), self.question, self.notices)
         # A question waits for a verdict's tune to end, and chimes once, whatever is played or undone meanwhile.
         call = self.question or next((notice for notice in self.notices if notice.loud), None)
         if call != self._chimed and self._now() >= self._sounding_until:
@@ -306,6 +320,7 @@ class Referee:
         self._second = math.ceil(left)
         if 0 < self._second < second and self._second <= LAST_SECONDS and now >= self._sounding_until:
             self._sound("tick")
+        self.announcements.time(match, left)
         # An open question about a card that landed in time is settled first.
         pending = self.question and (self.clock.left(self.question.landed) or 0) >= 0
         if left <= (-SETTLE_S if self.scene and self._is_watched() else 0) and not pending:

@@ -10,8 +10,11 @@ from companion.table.referee import Referee, question_id
 from companion.table.seating import Seating
 from companion.table.seats import Evening
 from companion.table.table import Table
-from hardware.panel import TUNES
+from hardware.panel import TUNES, Panel
 from vision.scene import Scene
+
+MOST_DANGER = 4
+FRANTIC_S = 30  # on the clock
 
 
 def camera_status(referee: Referee, expected: bool) -> str:
@@ -42,6 +45,20 @@ def _question(referee: Referee, player: int | None) -> View | None:
         "has_crop": question.crop is not None,
         "answers": [answer.model_dump() for answer in question.answers] if mine else [],
     }
+
+
+def _danger(referee: Referee, panel: Panel, seconds: float | None) -> int | None:
+    """For the music: 0 while nothing burns, then 1 to MOST_DANGER. None is silence."""
+    match = referee.match
+    if not match or match.status.is_over or referee.paused:
+        return None
+    if not match.status.is_ticking:
+        return 0
+    left = None if seconds is None else match.game.announcer.countdown(match.state, seconds)
+    if panel.mood == "urgent" or (left is not None and left <= FRANTIC_S):
+        return MOST_DANGER
+    burnt = max(1 - panel.fuse, panel.dial)
+    return min(1 + int(burnt * (MOST_DANGER - 1) + 0.01), MOST_DANGER - 1)  # a third must count as one
 
 
 def seated(evening: Evening, match: Match | None, names: Callable[[int], Mapping[int, str]]) -> list[View]:
@@ -101,10 +118,11 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False, a
     seconds = referee.clock.shown(table.now())
     layout = _layout(referee)
     advice = table.bots.advice()
+    players = seated(evening, match, table.journal.results.names)
     return {
         "code": evening.code,
         "chosen_address": evening.address,
-        "players": seated(evening, match, table.journal.results.names),
+        "players": players,
         "me": me,
         "is_host": is_host,
         "may_play": is_host or (seat in match.status.players if match else seat is not None),
@@ -124,6 +142,13 @@ def table_view(table: Table, phone: str | None, camera_expected: bool = False, a
             "fuse": round(panel.fuse, 2),
             "strikes": panel.strikes,
             "cue": panel.cue and {"number": panel.cue.number, "sound": panel.cue.sound, "tune": TUNES[panel.cue.sound]},
+            "quiet": evening.quiet,
+        },
+        "sound": {
+            **referee.announcements.view(),
+            "game": match.name if match else None,
+            "danger": _danger(referee, panel, seconds),
+            "players": [{"id": player["id"], "name": player["name"]} for player in players],
             "quiet": evening.quiet,
         },
         "faulted": referee.faulted,

@@ -5,6 +5,7 @@ from pathlib import Path
 from companion.core.bots import Bots
 from companion.core.game import Game
 from companion.games.declaration import Declaration, Flag, Simulation, counted
+from tests.fifth_game.announcer import HunchAnnouncer
 from tests.fifth_game.camera import HunchCamera
 from tests.fifth_game.lobby import FILE, HunchLobby
 from tests.fifth_game.rules import Guess, HunchControls, HunchRules, HunchUndo
@@ -26,6 +27,7 @@ def load(data):
         controls=HunchControls(),
         undo=HunchUndo(),
         views=HunchViews(),
+        announcer=HunchAnnouncer(),
         bots=HunchBots(),
         camera=HunchCamera(),
     )

@@ -1,9 +1,21 @@
 """Two games that differ only in the secret give the same public bytes."""
 
+from dataclasses import replace
+from random import Random
+
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.core.announcer import phrase
+from companion.games.bomb_busters.rules import stands
+from companion.games.bomb_busters.rules.moves import Aim
+from companion.games.defuse.announcer import DefuseAnnouncer
 from companion.games.defuse.rules.rulebook import LAYS, SUITS
+from companion.games.registry import GAMES
+from companion.table.announcements import Announcements
+from errors import RefusalError
+from tests.support.announced import WAYS, dealt
 from tests.support.bombs import Players
 from tests.support.site import Site
 from tests.support.traces import trace
@@ -90,3 +102,81 @@ def test_a_peeked_code_card_and_a_false_king_under_the_camera_change_no_public_b
             histories[-1].append(public.bytes())
         assert len(site.party.bomb.kings) == 1
     assert histories[0] == histories[1]
+
+
+def shuffled(items, rng):
+    return tuple(rng.sample(items, len(items)))
+
+
+def another_code(bomb, rng):
+    code = bomb.code[: bomb.wire - 1] + shuffled(bomb.code[bomb.wire - 1 :], rng)
+    return replace(bomb, code=code, missing_king=bomb.missing_king and rng.choice(SUITS))
+
+
+def other_wires(state, rng):
+    """A few wires change places, and the decks are shuffled anew."""
+    hidden = state.hidden.model_copy(update={"seed": rng.getrandbits(30), "aside": shuffled(state.hidden.aside, rng)})
+    unknown = [place for place in state.places() if not (state.tile(place).cut or state.tile(place).token)]
+    places = rng.sample(unknown, min(len(unknown), 6))
+    tiles = state.stands
+    for place, other in zip(places, shuffled(places, rng), strict=True):
+        tiles = stands.with_tile(tiles, place, replace(state.tile(place), wire=state.tile(other).wire))
+    return replace(state, stands=tiles, hidden=hidden)
+
+
+OTHER_SECRETS = {
+    "defuse": another_code,
+    "explosiv": lambda board, rng: replace(board, piles=tuple(shuffled(pile, rng) for pile in board.piles)),
+    "fuse": lambda state, rng: replace(state, pile=shuffled(state.pile, rng)),
+    "bomb-busters": other_wires,
+}
+
+
+def made_another_way(move, state, rng):
+    """With which of their equal wires a player calls is a secret too."""
+    if not (isinstance(move, Aim) and len(move.own) == 1):
+        return move
+    equal = [place for place in state.hand(move.player) if state.tile(place).value == state.tile(move.own[0]).value]
+    return move.model_copy(update={"own": (rng.choice(equal),)})
+
+
+def seen_and_heard(party, match, move):
+    """What the kiosk shows of that move, and what it and a phone would play."""
+    referee = party.table.referee
+    referee.last = match
+    referee.announcements = Announcements(lambda: party.now)
+    referee.announcements.begin(replace(match, steps=()))
+    before = party.view()
+    try:
+        referee.play(move, "test")
+    except RefusalError:
+        return None, None
+    after = party.view()
+    return [before["game"], after["game"]], [before["sound"], after["sound"], party.view("anna's phone")["sound"]]
+
+
+def sounds_that_tell(name, options, seed):
+    """For each move of a random game that looks the same with other secrets: whether it sounds different."""
+    rng = Random(seed)
+    party, twin = (dealt(name, options, seed) for _ in range(2))
+    while not (match := party.table.referee.match).status.is_over and len(match.steps) < 60:
+        move = match.game.bots.random_move(match.state, rng)
+        other = replace(match, state=OTHER_SECRETS[name](match.state, rng))
+        twin.table.referee.clock = party.table.referee.clock
+        seen, heard = seen_and_heard(party, match, move)
+        seen_too, heard_too = seen_and_heard(twin, other, made_another_way(move, other.state, rng))
+        assert seen
+        if seen == seen_too and other.state != match.state:
+            yield heard != heard_too
+
+
+@pytest.mark.parametrize("seeds", [1, pytest.param(25, marks=pytest.mark.accept)])
+@pytest.mark.parametrize("name", GAMES)
+def test_nothing_heard_depends_on_a_secret(name, seeds):
+    told = [tells for options in WAYS[name] for seed in range(seeds) for tells in sounds_that_tell(name, options, seed)]
+    assert (any(told), len(told) > 10) == (False, True)
+
+
+def test_the_comparison_notices_an_announcer_that_tells(monkeypatch):
+    monkeypatch.setattr(DefuseAnnouncer, "prompt", lambda _, bomb: [phrase("held", card=bomb.code[-1])])
+    assert any(sounds_that_tell("defuse", {"number": 4}, 0))

@@ -2,9 +2,9 @@
 
 import "./camera.js";
 import "./taps.js";
+import { follow, loseTheTable } from "./announcer.js";
 import { closeSheets, openSheet, showSwitches } from "./controls.js";
 import { morph } from "./morph.js";
-import { play, say } from "./sound.js";
 
 const SILENCE_MS = 5000; // more than two missed heartbeats
 const RETRY_MS = 700;
@@ -14,7 +14,7 @@ const offline = document.getElementById("offline");
 const { page } = live.dataset;
 const shown = () => ({ ...live.firstElementChild.dataset });
 const otherTabs = new BroadcastChannel(page);
-let said, stream, deadline;
+let stream, deadline;
 
 // The phone may be in other hands by now, and a sheet may show the code too.
 function hideSecrets() {
@@ -46,23 +46,22 @@ function show(html, catchingUp) {
   const before = shown();
   const buzzed = live.querySelector("[data-buzz]");
   morph(live, html);
-  const { match, me, cue, quiet } = shown();
+  const { match, me, sound } = shown();
   if (match !== before.match || me !== before.me) hideSecrets();
   raiseClaims();
   showSwitches();
   if (!buzzed && live.querySelector("[data-buzz]")) buzz();
-  if (!catchingUp && quiet === "false" && cue !== before.cue && JSON.parse(cue)) play(JSON.parse(cue));
-  const speaks = page === "kiosk" || document.documentElement.classList.contains("speaks");
-  const call = live.querySelector("[data-say]")?.dataset.say;
-  if (speaks && call && said !== `${match} ${call}`) {
-    said = `${match} ${call}`;
-    say(call).catch(() => {}); // the clock shows it too
-  }
+  follow(JSON.parse(sound), catchingUp);
 }
 
 function heard() {
   deadline = Date.now() + SILENCE_MS;
   offline.hidden = true;
+}
+
+function showOffline() {
+  offline.hidden = false;
+  loseTheTable();
 }
 
 function connect() {
@@ -80,7 +79,7 @@ function connect() {
   stream.onerror = async () => {
     const refused = stream.readyState === EventSource.CLOSED;
     stream.close();
-    offline.hidden = false;
+    showOffline();
     deadline = Date.now() + RETRY_MS;
     // The join code may have changed, and a table that cannot start has a page that says why.
     if (refused && [403, 503].includes((await fetch(`/${page}`).catch(() => null))?.status)) location.reload();
@@ -91,6 +90,7 @@ function connect() {
 function disconnect() {
   stream?.close();
   deadline = Infinity;
+  loseTheTable();
 }
 
 function hide() {
@@ -101,7 +101,7 @@ function hide() {
 // Plain http has no wake lock, so phones do sleep, and wake with a line that only looks open.
 setInterval(() => {
   if (Date.now() < deadline) return;
-  offline.hidden = false;
+  showOffline();
   connect();
 }, 200);
 document.addEventListener("visibilitychange", () => (document.hidden ? hide() : connect()));

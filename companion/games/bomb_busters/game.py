@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from companion.core.game import Game
+from companion.games.bomb_busters.announcer import BombBustersAnnouncer
 from companion.games.bomb_busters.bots.contract import BombBustersBots
 from companion.games.bomb_busters.camera.contract import BombBustersCamera
 from companion.games.bomb_busters.extras.watch import MissionWatch
@@ -29,6 +30,7 @@ def load(data: Path | None) -> Game[Setup, State, m.Move, m.Event]:
         controls=BombBustersControls(),
         undo=BombBustersUndo(),
         views=BombBustersViews(),
+        announcer=BombBustersAnnouncer(),
         bots=BombBustersBots(),
         camera=BombBustersCamera(),
     )

@@ -6,6 +6,7 @@ from typing import get_args
 from companion.core.game import Game
 from companion.core.records import PI
 from companion.games.declaration import Bench, Declaration, Simulation, number_flag, variant_flag
+from companion.games.defuse.announcer import DefuseAnnouncer
 from companion.games.defuse.bots.contract import DefuseBots
 from companion.games.defuse.camera.contract import DefuseCamera
 from companion.games.defuse.extras.watch import BombWatch
@@ -28,6 +29,7 @@ def load(data: Path | None) -> Game[Setup, Bomb, m.Move, m.Event]:
         controls=DefuseControls(),
         undo=DefuseUndo(),
         views=DefuseViews(),
+        announcer=DefuseAnnouncer(),
         bots=DefuseBots(),
         camera=DefuseCamera(),
     )

@@ -5,6 +5,7 @@ from typing import get_args
 
 from companion.core.game import Game
 from companion.games.declaration import Bench, Course, Declaration, Simulation, variant_flag
+from companion.games.explosiv.announcer import ExplosivAnnouncer
 from companion.games.explosiv.bots.contract import ExplosivBots
 from companion.games.explosiv.camera.boxes import LESSONS
 from companion.games.explosiv.camera.contract import ExplosivCamera
@@ -27,6 +28,7 @@ def load(data: Path | None) -> Game[Setup, Board, m.Move, m.Event]:
         controls=ExplosivControls(),
         undo=ExplosivUndo(),
         views=ExplosivViews(),
+        announcer=ExplosivAnnouncer(),
         bots=ExplosivBots(),
         camera=ExplosivCamera(),
     )

@@ -35,8 +35,8 @@ def _cards_left(board: Board) -> tuple[int, int]:
 
 
 def _mood(board: Board, left: int) -> Mood:
-    if board.ending and board.ending.outcome == "abandoned":
-        return "idle"
+    if board.ending:
+        return "idle" if board.ending.outcome == "abandoned" else "defused"
     if _goes_off(board):
         return "exploded"
     if not board.in_round:
@@ -66,4 +66,6 @@ def panel(board: Board, seconds_left: float | None) -> Panel:
 
 
 def sound(events: Sequence[m.Event]) -> Sound | None:
+    if isinstance(end := events[-1], m.Ending) and end.winners:
+        return "defused"
     return next((sound for kind, sound in SOUNDS.items() if kind in map(type, events)), None)

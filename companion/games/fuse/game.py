@@ -6,6 +6,7 @@ from typing import get_args
 from companion.core.game import Game
 from companion.core.records import View
 from companion.games.declaration import Bench, Declaration, Flag, Simulation, variant_flag
+from companion.games.fuse.announcer import FuseAnnouncer
 from companion.games.fuse.bots.contract import FuseBots
 from companion.games.fuse.camera.contract import FuseCamera
 from companion.games.fuse.extras.watch import GameWatch
@@ -31,6 +32,7 @@ def load(data: Path | None) -> Game[Setup, State, m.Move, m.Event]:
         controls=FuseControls(),
         undo=FuseUndo(),
         views=FuseViews(),
+        announcer=FuseAnnouncer(),
         bots=FuseBots(),
         camera=FuseCamera(data),
     )
