@@ -94,6 +94,7 @@ def test_mission_8_on_four_phones(room):
     expect(squad.kiosk.locator(".squad > .missions .option:has(.valid)")).to_have_text("8")
     expect(squad.kiosk.locator(".squad > .missions .option:has(:checked)")).to_have_text("9")
     squad.kiosk.click("[data-open=campaign]")
+    expect(squad.kiosk.locator("#campaign :checked")).to_have_value("9")
     squad.kiosk.click(".squad >> text=History")
     expect(squad.kiosk.locator("main")).to_contain_text("Defused!")
 
@@ -126,6 +127,19 @@ def test_the_box_by_touch_with_five_players_in_german(room):
     kiosk.click("#track [data-value=red]")
     kiosk.click("dialog[open] .danger")
     expect(kiosk.locator("#ending")).to_have_attribute("data-outcome", "red_wire")
+
+
+def test_the_log_starts_the_mission_that_it_shows_as_chosen(room):
+    room.serve()
+    anna = room.phone("Anna")
+    anna.click("[name=game][value=bomb-busters]")
+    for in_the_lobby, in_the_log in ("3", "3"), ("0", "1"):  # free play is not in the log
+        anna.keyboard.press("Escape")
+        anna.check(f".squad > .missions [value='{in_the_lobby}']")
+        anna.click("[data-open=campaign]")
+        expect(anna.locator("#campaign :checked")).to_have_value(in_the_log)
+    anna.click("#campaign .main")
+    expect(anna.locator(".bar h1")).to_contain_text("Mission 1")
 
 
 def test_a_host_mixes_a_mission_and_starts_it_from_the_log(room):
