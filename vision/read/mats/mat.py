@@ -49,6 +49,7 @@ class Mat:
     spaces: tuple[complex, ...] = ()  # where dice touch it, in lengths of the card
     storeys: int = 1  # how high they are piled
     photographed: bool = False  # by this camera, so that its colours can be trusted
+    copy_of: str | None = None  # the name of the first mat that has the same print
 
     @cached_property
     def size(self) -> tuple[int, int]:

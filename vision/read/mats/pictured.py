@@ -58,14 +58,17 @@ def _lead(gaps: Array, others: Array) -> float:
     return float((others - gaps)[telling].clip(-2 * UNLIKE, 2 * UNLIKE).sum())
 
 
-def _winner(gaps: dict[Mat, Array], known: Known) -> Mat | None:
+def _winners(gaps: dict[Mat, Array], known: Known) -> list[Mat]:
+    """One mat with its copies, or none."""
     behind = {mat: max(_lead(others, own) for others in gaps.values()) for mat, own in gaps.items()}
     if any((own > 2 * UNLIKE).sum() < EDGE**2 / 8 for own in gaps.values()):
         unbeaten = [mat for mat in gaps if behind[mat] < LEAD]
     else:  # dice may hide all that tells a card from its like. Then it is the one that has just been moved
         unbeaten = [mat for mat in gaps if mat in known.missing and behind[mat] < LEAD_OVER_MISSING]
         unbeaten = unbeaten if len(unbeaten) == 1 else [mat for mat in gaps if behind[mat] < LEAD_UNDER_DICE]
-    return unbeaten[0] if len(unbeaten) == 1 else None
+    prints = {mat.copy_of or mat.name for mat in unbeaten}
+    copies = [mat for mat in gaps if (mat.copy_of or mat.name) in prints and behind[mat] < LEAD_OVER_MISSING]
+    return copies if len(prints) == 1 else []
 
 
 class Pictured:
@@ -77,6 +80,7 @@ class Pictured:
             replace(mat, picture=resized(mat.picture, KEPT, KEPT * aspect), photographed=True) for mat in mats
         ]
         self._keypoints = Keypoints([resized(mat.picture, SHOWN, SHOWN * aspect) for mat in mats], OWN_KEYPOINTS)
+        self._met: set[Mat] = set()
 
     @cached_property
     def _sketches(self) -> tuple[Array, Array]:
@@ -113,7 +117,7 @@ class Pictured:
                 votes = np.bincount(matches.owners[usable[agreeing]], 1 / matches.sharers[usable[agreeing]])
                 yield Pose(self._mats[votes.argmax()], complex(*matrix[:, 2]), across, across * 1j)
 
-    def _named(self, guess: Pose, picture: Pyramid, known: Known) -> Steps[Pose | None]:
+    def _named(self, guess: Pose, picture: Pyramid, known: Known, found: list[Pose]) -> Steps[Pose | None]:
         yield ALIGNMENT
         guess = guess.aligned(picture)
         seen = guess.seen(picture)
@@ -129,10 +133,14 @@ class Pictured:
             poses[mat] = replace(guess, mat=mat).aligned(picture)
             gaps[mat] = _gaps(mat, poses[mat].seen(picture))
         yield ALIGNMENT
-        pose = poses[winner] if (winner := _winner(gaps, known)) else None
-        return pose if pose and _is_uncovered(pose, picture) else None
+        # Of copies, it is the one that has just been moved, or else one that has not been on the table yet.
+        elsewhere = {pose.mat for pose in found}
+        winners = _winners(gaps, known)
+        winners.sort(key=lambda mat: (mat in elsewhere, mat not in known.missing, mat in self._met, mat.name))
+        return poses[winners[0]] if winners and _is_uncovered(poses[winners[0]], picture) else None
 
     def find(self, picture: Pyramid, part: Pyramid, origin: complex, known: Known) -> Steps[list[Pose]]:
+        self._met |= {*known.missing, *(pose.mat for pose in known.open_)}
         length = known.scale * LENGTH if known.scale else max(picture.image.shape) / USUAL_ACROSS
         if max(part.image.shape) < length:  # a die has come or gone
             return []
@@ -142,6 +150,6 @@ class Pictured:
         tries = 2 + round(3 * part.image[..., 0].size / length**2)
         for guess in islice(self._guesses(matches, origin, SHOWN / length), tries):
             is_new = not any(pose.piece.holds(guess.piece.at) for pose in (*found, *known.open_))
-            if is_new and (pose := (yield from self._named(guess, picture, known))):
+            if is_new and (pose := (yield from self._named(guess, picture, known, found))):
                 found.append(pose)
         return found

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 from companion.games.fuse.files.box import Entered
+from companion.games.fuse.rules import notation
 from companion.games.fuse.rules.deck import MOST_BOMBS, Card
 from companion.games.fuse.rules.dice import SIGNS
 from vision.read.mats.coded import Coded
@@ -67,11 +68,13 @@ def coded(bombs: Mapping[int, Card]) -> Coded:
 def of_the_box(cards: Iterable[Entered], bombs: Mapping[int, Card]) -> list[Mat]:
     """A card that was entered anew since the game began is left out."""
     agreed = {bomb_name(number): card for number, card in bombs.items()}
-    return [
-        Mat(entered.name, entered.picture, entered.spaces, storeys(entered.card) if entered.card else 1)
-        for entered in cards
-        if entered.card == agreed.get(entered.name)
-    ]
+    firsts: dict[str, str] = {}
+    mats = []
+    for entered in (entered for entered in cards if entered.card == agreed.get(entered.name)):
+        card = entered.card
+        first = firsts.setdefault(notation.plain(card.dice), entered.name) if card else None
+        mats.append(Mat(entered.name, entered.picture, entered.spaces, storeys(card) if card else 1, copy_of=first))
+    return mats
 
 
 def pictured(cards: Iterable[Entered], bombs: Mapping[int, Card]) -> Deck:

@@ -6,6 +6,7 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -20,13 +21,14 @@ from companion.games.fuse.rules.deck import Card
 from companion.games.fuse.rules.known_cards import KNOWN
 from companion.games.registry import GAMES
 from errors import DamagedError, InputError, RefusalError
-from tests.support.fuse import retail
+from tests.support.fuse import acting, retail
 from tests.support.fuse.acting import Game
 from tests.support.fuse.filming import Camera
 from tests.support.fuse.watching import settled
 from tests.support.places import FIXTURES
 from tests.support.refusals import refused
 from tests.support.site import Site
+from vision.track.tracker import Tracker
 
 RED_BLUE = {"type": "bomb", "points": 2, "dice": "red, blue", "spaces": [(0.38, 0.5), (0.62, 0.5)]}
 
@@ -69,6 +71,28 @@ def test_cards_that_were_shown_once_are_known_under_dice_on_another_table(desk):
     }
     assert sum(map(sum, taken.values())) > 3
     assert {numbers[own - 1]: piece.taken for own, piece in found.items()} == taken
+
+
+@pytest.mark.accept
+def test_two_copies_of_a_card_are_both_found_and_the_later_one_is_not_taken_for_the_first(desk):
+    retail.enter(desk.editor, desk.lay, [29, 18], [])
+    desk.lay(retail.shown("bomb 18", seed=5))
+    desk.save(is_a_copy=True, spaces=desk.editor.contents()["bombs"][1]["spaces"])
+    box = Box(desk.data)
+
+    def laid(*places):
+        cards = [acting.Card("bomb 18", [(0, at)], [(0, 1)]) for at in places]
+        table = SimpleNamespace(players=1, at=lambda t: (cards, [], []))
+        return Camera(table, 41, picture=retail.picture).frame(0)
+
+    both = settled(prints.pictured(box.cards(), box.bombs()), laid(-90, 90 + 40j))
+    assert set(prints.named(both.pieces)[0]) == {2, 3}
+    pictured = prints.pictured(box.cards(), box.bombs())
+    tracker, named = Tracker(sought=lambda: pictured), []
+    for start, frame in (0, laid(-90)), (10, laid()), (40, laid(90 + 40j)):
+        scenes = [tracker.look(frame, start + look / 10) for look in range(30)]
+        named += prints.named(scenes[-1].pieces)[0]
+    assert named == [2, 3]
 
 
 @pytest.mark.parametrize(
