@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.games.fuse.bots import coach
 from companion.games.fuse.camera import prints, simulated
 from companion.games.fuse.camera.loads import foot
 from companion.games.fuse.rules import moves as m
@@ -11,8 +12,8 @@ from vision.render.layout import BAG_AT, FUSE_CARD, MILLIMETRE
 ROLLING = 700 + 690j
 
 
-def begun(players, seed=0, way="referee"):
-    mouse = Mouse("fuse", {"way": way, "level": "training"}, players, seed)
+def begun(players, seed=0, way="referee", level="training"):
+    mouse = Mouse("fuse", {"way": way, "level": level}, players, seed)
     mouse.tap(m.Begin())
     return mouse
 
@@ -72,3 +73,13 @@ def test_without_cards_there_is_only_the_bag():
     assert len(mouse.pieces()) == len(mouse.pieces("bag")) == 25
     dice = draw(mouse)
     assert sorted(mouse.state.turn.roll) == sorted(die["name"] for die in dice)
+
+
+def test_a_first_game_is_laid_out_with_easy_bombs_and_one_fuse_card():
+    mouse = begun(2, level="first")
+    state = mouse.state
+    assert {state.setup.bombs[card].points for card in (*state.loads, *state.centre)} == {1, 2}
+    deck = [piece for piece in mouse.pieces() if piece["at"] == simulated.DECK]
+    assert (len(deck), coach.lesson(state)) == (2, "roll")
+    draw(mouse)
+    assert coach.lesson(mouse.state) == "place"
