@@ -2,6 +2,7 @@
 
 from functools import partial
 from random import Random
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -14,6 +15,8 @@ from companion.games.fuse.rules.bomb import with_die
 from companion.games.fuse.rules.dice import FACES
 from companion.games.registry import GAMES
 from tests.support.fit import LONG_NAMES, Walk
+from tests.support.fuse.filming import Camera
+from tests.support.room import Projector
 
 ALL_VARIANTS = ["six_pointers", "must_take", "short_draw"]
 LOOKS = """[...document.querySelectorAll(".bomb-card, .bomb-card *")].map((part) => {
@@ -27,10 +30,10 @@ each_language = pytest.mark.parametrize("language", ["de", "en"])
 class Tour(Walk):
     """A kiosk and the first player's phone."""
 
-    def __init__(self, room, language, players, camera="none"):
+    def __init__(self, room, language, players, camera="none", source=None):
         super().__init__()
         with mock.patch("companion.table.table.SystemRandom", lambda: Random(4)):
-            room.serve(camera)
+            room.serve(camera, source)
         self.room, self.language, self.players, self.rng = room, language, players, Random(1)
         self.service = room.table.service
         self.referee = self.service._table.referee
@@ -172,10 +175,11 @@ def test_referee(room, language, players):
 @pytest.mark.accept
 @each_language
 def test_the_set_up_under_a_camera(room, language):
-    tour = Tour(room, language, 5, "simulated")
-    with mock.patch.object(tour.service.simulated, "lay_out"):
-        tour.start(way="referee", level="first")
-        tour.stop("referee-survey", "#seen")
+    (projector := Projector()).show(Camera(SimpleNamespace(players=1, at=lambda t: ([], [], [])), 2).frame(0))
+    tour = Tour(room, language, 5, source=projector)
+    tour.stop("offer-camera", "[data-camera=ready]", taps="[name=game][value=fuse]")
+    tour.start(way="referee", level="first")
+    tour.stop("referee-survey", "#seen")
     tour.check()
 
 
