@@ -4,6 +4,7 @@ import pytest
 
 from companion.games.bomb_busters.camera.simulated import STANDS
 from companion.games.bomb_busters.rules import moves as m
+from companion.games.bomb_busters.rules.setup import FIRST_GAME
 from tests.support.mouse import Mouse
 
 
@@ -47,3 +48,29 @@ def test_the_opening_a_cut_and_a_miss(players):
     mouse.lay_out(seed=9)  # as after a restart
     assert sum(tile["is_standing"] for tile in mouse.pieces("tile")) == sum(mouse.state.left.values())
     assert (len(mouse.state.cut), mouse.state.misses, mouse.referee.question) == (2, 1, None)
+
+
+@pytest.mark.accept
+@pytest.mark.parametrize("players", [2, 3, 4, 5])
+def test_the_first_game_with_its_short_stands(players):
+    mouse = Mouse("bomb-busters", {"way": "box", "number": FIRST_GAME, "captain": 1}, players, seed=players)
+    mouse.tap(m.Begin(counts=mouse.state.setup.counts))
+    for player in mouse.state.setup.players:
+        mark(mouse, hand(mouse, player)[0])
+    mouse.wait(1.2)
+    mark(mouse, hand(mouse, 2)[-1])
+    mouse.wait(1.2)
+    assert [miss.player for miss in mouse.told(m.Missed)] == [1]
+    while not (bomb := mouse.state).outcome:
+        own = hand(mouse, bomb.active)
+        twins = (
+            tile for mate in bomb.mates(bomb.active) for tile in hand(mouse, mate) if tile["name"] == own[0]["name"]
+        )
+        twin = next(twins, None)
+        cut = [twin, own[0]] if twin else [tile for tile in own if tile["name"] == own[0]["name"]]
+        for tile in cut:
+            mouse.drag(tile, in_front(tile), face_up=False)
+        mouse.wait(1.2)
+        assert len(mouse.state.cut) == len(bomb.cut) + len(cut)
+        assert mouse.state.left == {player: len(hand(mouse, player)) for player in bomb.left}
+    assert (bomb.outcome, bomb.misses) == ("defused", 1)
