@@ -23,19 +23,20 @@ from hardware.room.receiver import Receiver, stop_all
 
 
 def moment_of(kiosk: View, panel: Panel, match: Match | None) -> Moment:
-    """The match is asked only who plays and who has won."""
+    """The match is asked only who plays, who has won, and what time the table has been told."""
     if not match:
         return Moment(Panel(quiet=panel.quiet))
     status = match.status
     names = {player["id"]: player["name"] for player in kiosk["players"]}
-    clock = kiosk["clock"] or {"seconds": None, "paused": False}
+    clock = kiosk["clock"]
+    seconds = match.game.announcer.countdown(match.state, clock["seconds"]) if clock else None
     return Moment(
         replace(panel, button="dark", status="dark"),  # those are the prop's own
         kiosk["name"],
         kiosk["match"],
         tuple(names[player] for player in status.players),
-        clock["seconds"],
-        clock["paused"],
+        None if seconds is None else max(0, round(seconds)),
+        bool(clock and clock["paused"]),
         ("won" if status.winners else "abandoned" if panel.mood == "idle" else "lost") if status.is_over else None,
         tuple(names[player] for player in status.winners),
     )

@@ -10,8 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.app.assembly import running
-from companion.storage.room import RoomSettings, save_room
+from companion.storage.room import RoomSettings, load_room, save_room
 from companion.storage.settings import Settings
+from hardware.room.addresses import MqttSettings
 from hardware.room.lighting import AMBER
 from hardware.room.receiver import Cause
 from tests.support.fit import LANGUAGES, Walk
@@ -95,6 +96,23 @@ def test_every_cause_fits_and_the_page_is_accessible(room, monkeypatch, language
     walk.look("room-causes", kiosk, phone)
     walk.check()
     assert faults(kiosk) | faults(phone) == set()
+
+
+@pytest.mark.accept
+def test_the_pis_own_keys_type_an_address_and_a_password_that_they_do_not_show(room, mosquitto):
+    room.serve()
+    kiosk = room.open("/join", has_touch=True)
+    kiosk.evaluate("window.name = 'appliance'")
+    kiosk.goto(kiosk.url.replace("/join", "/room"))
+    for name, signs in ("address", f"…{mosquitto.address}"), ("user", USER), ("password", "a⇧B…_!"):
+        kiosk.evaluate("document.activeElement.blur()")
+        kiosk.tap(f"[name={name}]")
+        for sign in signs:
+            kiosk.tap(f"#keyboard span:text-is('{sign}')")
+    expect(kiosk.locator("#keyboard output")).to_have_text("••••")
+    kiosk.tap("#keyboard span:text-is('⏎')")
+    expect(kiosk.locator("[data-status=login]")).to_be_visible()
+    assert load_room(room.data).mqtt == MqttSettings(address=mosquitto.address, user=USER, password="aB_!")
 
 
 def test_each_cause_has_words_of_its_own():

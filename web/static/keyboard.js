@@ -2,12 +2,16 @@
 
 const LETTERS = ["qwertyuiop", "asdfghjkl-", "⇧zxcvbnm⌫", "…␣⏎"];
 const OTHERS = ["1234567890", "äöüßéèáàçñ", "⇧íóúøå'.⌫", "…␣⏎"];
-const TYPED = "input:is(:not([type]), [type=text], [type=search], [type=number]), textarea";
+const SIGNS = ["1234567890", ":/,_@#$%&*", "⇧.!?+=()⌫", "…␣⏎"]; // for addresses and passwords
+const TYPED = "input:is(:not([type]), [type=text], [type=password], [type=search], [type=number]), textarea";
 const keys = Object.assign(document.createElement("div"), { id: "keyboard", popover: "manual" });
 let field, rows, isShifted;
 
+const isForWords = () => field.getAttribute("autocapitalize") !== "none";
+
 function draw() {
-  const shown = Object.assign(document.createElement("output"), { textContent: field.value });
+  const textContent = field.type === "password" ? "•".repeat(field.value.length) : field.value;
+  const shown = Object.assign(document.createElement("output"), { textContent });
   const key = (sign) => Object.assign(document.createElement("span"), { role: "button", textContent: isShifted && sign !== "ß" ? sign.toUpperCase() : sign });
   keys.replaceChildren(shown);
   for (const row of rows) keys.appendChild(document.createElement("div")).append(...[...row].map(key));
@@ -17,7 +21,7 @@ function open(input) {
   field = input;
   field.inputMode = "none"; // a desktop's own keyboard would lie behind the kiosk
   rows = field.type === "number" ? OTHERS : LETTERS;
-  isShifted = !field.value;
+  isShifted = isForWords() && !field.value;
   (field.closest("dialog") ?? document.body).append(keys); // nothing outside an open sheet takes a touch
   draw();
   keys.togglePopover(true);
@@ -26,14 +30,14 @@ function open(input) {
 // As typing does, so that the field's own limits hold.
 function press(sign) {
   if (sign === "⇧") isShifted = !isShifted;
-  else if (sign === "…") rows = rows === LETTERS ? OTHERS : LETTERS;
+  else if (sign === "…") rows = rows !== LETTERS ? LETTERS : isForWords() ? OTHERS : SIGNS;
   else if (sign === "⌫") document.execCommand("delete");
   else if (sign === "⏎") {
     field.form?.requestSubmit();
     field.blur();
   } else {
     document.execCommand("insertText", false, sign === "␣" ? " " : sign);
-    isShifted = sign === "␣";
+    isShifted = isForWords() && sign === "␣";
   }
   draw();
 }

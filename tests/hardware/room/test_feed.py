@@ -18,6 +18,7 @@ from hardware.room.broker import MOST_WAITING, STALE_S, Broker
 from hardware.room.lighting import Lighting
 from hardware.room.moment import Moment
 from hardware.room.receiver import RETRY_S
+from tests.companion.games.bomb_busters.test_timed import run, started
 from tests.companion.games.test_conformance import parties, random_play
 from tests.support.parlour import Parlour
 from tests.support.places import ROOT
@@ -92,6 +93,14 @@ def test_a_clock_is_sent_by_the_second_with_its_pause_and_its_end(fed, listener)
     events = [payload for topic, payload in listener.news() if topic == EVENT]
     assert [event["event_type"] for event in events] == ["paused", "resumed", "exploded", "game_over"]
     assert events[-1]["outcome"] == "lost"
+
+
+def test_a_clock_that_lies_to_the_table_lies_to_the_room():
+    party, told = started(19), []
+    for seconds in 0, 299, 1:
+        referee = run(party, seconds).table.referee
+        told.append(moment_of(party.view(), referee.panel(), referee.match).seconds)
+    assert told == [900, 601, 300]
 
 
 def test_an_undo_is_no_event_and_a_game_given_up_is_not_lost(fed, listener):
