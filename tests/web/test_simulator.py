@@ -87,7 +87,7 @@ def test_one_person_plays_the_first_bomb_on_a_laptop(room, monkeypatch, language
     expect(kiosk.locator(".guide .done")).to_have_count(4)
     kiosk.locator(".light").click()
     for wire, suit in enumerate(room.table.service._table.referee.match.state.code, 1):
-        expect(kiosk.locator("#coach:has(.lesson) > b .card")).to_have_class(f"card suit-{suit}")
+        expect(kiosk.locator(f"#coach:has(.lesson) > b .card.suit-{suit}")).to_be_visible()
         at = wire_at(wire, 4)
         drag(page, page.locator(f'#felt [data-name$="{suit}"]').first, at.real, at.imag)
         expect(page.locator(f'#felt [data-id="{wire}"]')).to_have_attribute("data-name", f"A{suit}")
