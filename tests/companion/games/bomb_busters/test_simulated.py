@@ -63,9 +63,8 @@ def test_the_first_game_with_its_short_stands(players):
     assert [miss.player for miss in mouse.told(m.Missed)] == [1]
     while not (bomb := mouse.state).outcome:
         own = hand(mouse, bomb.active)
-        twins = (
-            tile for mate in bomb.mates(bomb.active) for tile in hand(mouse, mate) if tile["name"] == own[0]["name"]
-        )
+        theirs = (tile for mate in bomb.mates(bomb.active) for tile in hand(mouse, mate))
+        twins = (tile for tile in theirs if tile["name"] == own[0]["name"])
         twin = next(twins, None)
         cut = [twin, own[0]] if twin else [tile for tile in own if tile["name"] == own[0]["name"]]
         for tile in cut:
