@@ -9,7 +9,19 @@ from companion.games.bomb_busters.rules import moves as m
 
 MOVE = TypeAdapter(m.Move)
 GUARD_MS = 700  # past the guard against double taps
+SCROLLS = """(element) => {
+    const { top } = element.getBoundingClientRect();
+    element.scrollIntoView({ block: "nearest" });
+    return top !== element.getBoundingClientRect().top;
+}"""
 TAPS = "(buttons) => buttons.map((button) => button.dataset.tap)"
+
+
+def reach(element):
+    """Nobody scrolls so quickly that the next tap falls on the spot which the last has made deaf."""
+    if element.evaluate(SCROLLS):
+        expect(element.page.locator("[aria-disabled]")).to_have_count(0)
+    return element
 
 
 def show(element):
@@ -17,13 +29,13 @@ def show(element):
     page = element.page
     if sheet := element.evaluate("(element) => element.closest('dialog:not([open])')?.id"):
         show(opener := page.locator(f"[data-open='{sheet}']").first)
-        opener.click()
+        reach(opener).click()
     return element
 
 
 def send(button):
     with button.page.expect_response("**/tap") as answered:
-        show(button).click()
+        reach(show(button)).click()
     assert answered.value.ok, answered.value.text()
 
 
@@ -36,7 +48,7 @@ def button_for(page, move):
 
 def tick(form, field, value):
     written = " ".join(map(str, value)) if isinstance(value, tuple) else value
-    form.locator(f"input:not([type=hidden])[name={field}][value='{written}']").check()
+    reach(form.locator(f"input:not([type=hidden])[name={field}][value='{written}']")).check()
 
 
 def form_for(page, move):
@@ -50,7 +62,7 @@ def form_for(page, move):
     if isinstance(move, m.Aim) and move.detector is not None:
         tick(form, "detector", move.detector)
     if isinstance(move, m.Aim) and len(move.own) > 1:
-        form.locator("#ray").check()
+        reach(form.locator("#ray")).check()
     for field in "targets", "own":
         for place in getattr(move, field, ()):
             tick(form, field, place)

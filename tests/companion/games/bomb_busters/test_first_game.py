@@ -137,7 +137,7 @@ def test_a_visitor_with_only_a_laptop_plays_it_by_tapping_what_is_marked(room):
             fingers.send(page.locator(".advised" if about == "token" else ".solo").first)
             continue
         for marked in [*page.locator(".option.advised").all(), *page.locator(".tile.advised").all()]:
-            marked.click()
+            fingers.reach(marked).click()
         fingers.send(page.locator("#cut"))
     assert tips == {*LESSONS}
     expect(page.locator("#ending .main")).to_have_text("Mission 1")

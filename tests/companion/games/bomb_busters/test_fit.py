@@ -25,6 +25,10 @@ SHOW = """([html, sheets]) => {
     document.getElementById('live').innerHTML = html;
     for (const sheet of document.querySelectorAll('.sheet')) if (!sheet.matches(sheets)) sheet.remove();
 }"""
+# Nobody scrolls a kiosk to read a rule or find a card.
+SCROLLING = """[...document.querySelectorAll('main :not(.ending)')]
+    .filter((e) => getComputedStyle(e).overflowY === 'auto' && e.scrollHeight > e.clientHeight + 4)
+    .map((e) => e.textContent.trim().replace(/\\s+/g, ' ').slice(0, 40))"""
 
 
 class Tour:
@@ -55,6 +59,8 @@ class Tour:
         for kind, device in ("kiosk", KIOSK), ("phone", phone):
             html = render(f"{kind}.html", self.language, page=kind, **self.party.view(device) | EXTRAS | changes)
             self.pages[kind].evaluate(SHOW, [html, self.sheets])
+        for scrolling in self.pages["kiosk"].evaluate(SCROLLING):
+            self.walk.misfits.setdefault(f"scrolls: {scrolling}", name)
         self.walk.look(name, *self.pages.values())
 
     def through(self, name):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from companion.games.bomb_busters.rules import dealt
 from companion.games.bomb_busters.rules import moves as m
+from tests.support.bomb_busters.fingers import reach
 from tests.support.bomb_busters.team import peeking
 from tests.support.room import outside
 
@@ -45,16 +46,16 @@ class Squad:
 
     def tap(self, button):
         with button.page.expect_response("**/tap") as answered:
-            button.click()
+            reach(button).click()
         assert answered.value.ok
 
     def play(self, move):
         phone = self.phone(move.player)
         if isinstance(move, m.Aim):
             if move.detector is not None:
-                phone.check(f"[name=detector][value='{move.detector}']")
+                reach(phone.locator(f"[name=detector][value='{move.detector}']")).check()
             for place in *move.targets, *move.own:
-                tile(phone, place).click()
+                reach(tile(phone, place)).click()
             self.tap(phone.locator("#cut"))
         else:
             self.tap(phone.locator(".solo").first if isinstance(move, m.CutAlone) else tile(phone, move.own))
@@ -62,7 +63,7 @@ class Squad:
     def use(self, card):
         """With whatever its sheet offers first."""
         phone = self.phone(self.bomb.active)
-        phone.click(f"#gear [data-card='{card}']")
+        reach(phone.locator(f"#gear [data-card='{card}']")).click()
         self.tap(phone.locator("dialog[open] button:not([data-close])").first)
 
 
