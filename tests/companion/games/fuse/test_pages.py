@@ -209,13 +209,13 @@ def test_a_first_game_is_won_by_touch_and_leads_on_to_training(room, players):
 def test_a_small_card_asks_for_the_space_only_if_that_matters(room):
     room.serve()
     kiosk, service = room.open("/kiosk"), room.table.service
-    crew = Crew(["# < # < # < #", "# + # + # = 9"], [], [], [], [])
+    crew = Crew(["# < # < # < #", "# + # + # = 9"], *[["green", "green"]] * 4)
     names = dict(enumerate(LONG_NAMES, 1))
     for name in names.values():
         service.tap(None, {"id": name, "type": "arrive", "name": name})
     referee = service._table.referee
     match = reduce(Match.play, crew.moves, Match(1, referee.games["fuse"], crew.setup, fuse_start(crew.setup)))
-    service.queue.change(lambda: referee.begin(match.play(m.Roll(dice=["red 2"], after=0)), names))
+    service.queue.change(lambda: referee.begin(match.play(m.Roll(dice=["red 2", "blue 5"], after=0)), names))
     kiosk.check('.loose [value="red 2"]')
     kiosk.click("#bomb-1 .aim")
     sheet(kiosk, '[data-space="1"] button')
@@ -225,3 +225,5 @@ def test_a_small_card_asks_for_the_space_only_if_that_matters(room):
     kiosk.check('.loose [value="red 2"]')
     kiosk.click("#bomb-2 .aim")
     expect(kiosk.locator('#bomb-2 [data-space="0"] .die')).to_be_visible()
+    kiosk.check('.loose [value="blue 5"]')
+    expect(kiosk.locator("#prompt p:visible")).to_contain_text("Nobody who may still take a die")
