@@ -107,6 +107,8 @@ def test_a_portrait_touch_screen_is_turned_and_has_keys_for_a_name(room):
         screen.touchscreen.tap(720 - y, x)
 
     assert kiosk.evaluate("[innerWidth, innerHeight]") == [1280, 720]
+    touch("#first-start-1 header [data-close]")
+    touch("[data-toggle=at-the-front]")
     touch("#lobby input[name=name]")
     for sign in "J…ö…rgg⌫⏎":
         touch(f"#keyboard span:text-is('{sign}')")

@@ -5,7 +5,8 @@ import { openSheet } from "./controls.js";
 const live = document.getElementById("live");
 const root = document.documentElement;
 const isNew = live.querySelector("[data-unplayed]") && !localStorage.getItem("started");
-const step = sessionStorage.getItem("first-start") ?? (isNew && root.classList.contains("at-the-front") && "first-start-1");
+const isTheWayIn = root.classList.contains("at-the-front") || window.name === "appliance";
+const step = sessionStorage.getItem("first-start") ?? (isNew && isTheWayIn && "first-start-1");
 
 function noteTheStep({ target }) {
   if (!target.matches(".first-start")) return;
