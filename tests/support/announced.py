@@ -17,8 +17,13 @@ WAYS = {
         {"number": 3, "variants": ["hard_mode", "safety_pin", "silent_defusers"]},
         {"number": 2, "expert": -1, "variants": ["sand_timer"]},
     ],
-    "explosiv": [{}, {"deck": "box", "variants": ["longest_line"]}, {"deck": "printed", "bots": 1, "strength": "easy"}],
-    "fuse": [{"way": "no_cards"}, {"way": "referee", "variants": ["must_take"]}],
+    "explosiv": [
+        {},
+        {"first": True},
+        {"deck": "box", "variants": ["longest_line"]},
+        {"deck": "printed", "bots": 1, "strength": "easy"},
+    ],
+    "fuse": [{"way": "no_cards"}, {"way": "screens", "level": "first"}, {"way": "referee", "variants": ["must_take"]}],
     "bomb-busters": [{"number": 8}, {"way": "box", "number": 8}, {"number": 34}, {"number": 42}],
 }
 

@@ -71,6 +71,7 @@ def test_the_count_notices_a_strobe():
     assert most_flashes_a_second(frames) > 3
 
 
+@pytest.mark.accept
 def test_finales_in_quick_succession_wait_a_second_for_each_other(room):
     room.serve()
     kiosk = room.open("/kiosk")

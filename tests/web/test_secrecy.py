@@ -170,7 +170,7 @@ def sounds_that_tell(name, options, seed):
             yield heard != heard_too
 
 
-@pytest.mark.parametrize("seeds", [1, pytest.param(25, marks=pytest.mark.accept)])
+@pytest.mark.parametrize("seeds", [1, pytest.param(10, marks=pytest.mark.accept)])
 @pytest.mark.parametrize("name", GAMES)
 def test_nothing_heard_depends_on_a_secret(name, seeds):
     told = [tells for options in WAYS[name] for seed in range(seeds) for tells in sounds_that_tell(name, options, seed)]

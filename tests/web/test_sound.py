@@ -127,7 +127,7 @@ def test_two_quick_moves_are_both_told_and_an_undo_a_reload_and_a_reconnect_are_
     assert kiosk.evaluate("[effects, captions.filter((text) => text.includes('cuts'))]") == [["wait"], []]
 
 
-@pytest.mark.parametrize("way", ["mute", "quiet"])
+@pytest.mark.parametrize("way", [pytest.param("mute", marks=pytest.mark.accept), "quiet"])
 def test_mute_and_quiet_mode_silence_everything_but_the_captions(room, kiosk, way):
     code = light_a_bomb(room)
     kiosk.wait_for_function("() => started > 20")
@@ -139,6 +139,7 @@ def test_mute_and_quiet_mode_silence_everything_but_the_captions(room, kiosk, wa
     assert (kiosk.evaluate("started"), mixed(kiosk, "master")) == (started, 0)
 
 
+@pytest.mark.accept
 def test_a_phone_is_silent_until_it_is_asked_and_then_speaks_its_own_language(room):
     room.serve()
     anna = listen(room.phone("Anna", locale="de"))
@@ -153,6 +154,7 @@ def test_a_phone_is_silent_until_it_is_asked_and_then_speaks_its_own_language(ro
     hears(anna, "trennt Draht 1.")
 
 
+@pytest.mark.accept
 def test_each_volume_is_its_own_and_is_remembered_and_the_test_works_on_a_plain_page(room, kiosk):
     kiosk.evaluate("document.getElementById('sound').showModal()")
     kiosk.get_by_label("Music").fill("0")
@@ -168,10 +170,10 @@ def test_each_volume_is_its_own_and_is_remembered_and_the_test_works_on_a_plain_
     assert kiosk.evaluate("effects") == ["cut"]
 
 
-def test_speech_never_lags_behind_play(kiosk):
+def test_speech_never_lags_behind_play(modules):
     """Moves come four times as fast as they can be told. Each sentence here takes two seconds to read."""
-    kiosk.clock.install()
-    kiosk.evaluate("""async () => {
+    modules.clock.install()
+    modules.evaluate("""async () => {
         const { tell, prompt } = await import("/static/voice.js");
         const sentence = (kind, move) => [{ caption: `${kind} ${move}`.padEnd(25, "."), clips: [] }];
         window.lags = {};
@@ -186,13 +188,14 @@ def test_speech_never_lags_behind_play(kiosk):
             prompt(sentence("turn", move));
         }, 500 * move);
     }""")
-    kiosk.clock.run_for(30_000)
-    lags = kiosk.evaluate("lags")
+    modules.clock.run_for(30_000)
+    lags = modules.evaluate("lags")
     assert [said for said in lags if said.startswith("turn")] == ["turn 29"]
     assert ({"move 0", "move 1", "move 29"} <= {*lags}, len(lags) < 15) == (True, True)
     assert max(lag for said, lag in lags.items() if said.startswith("move")) <= 5000
 
 
+@pytest.mark.accept
 def test_every_effect_is_heard_and_the_music_gets_busier_and_nothing_clips(modules):
     peaks = {effect: modules.evaluate(RENDER, [effect])["peak"] for effect in EFFECTS}
     assert {effect: peak for effect, peak in peaks.items() if not 0.15 < peak <= 1} == {}

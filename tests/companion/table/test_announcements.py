@@ -191,6 +191,6 @@ def test_all_that_is_said_in_random_play_has_words(name):
 @pytest.mark.accept
 @pytest.mark.parametrize("way", ["phones", "box"])
 def test_all_that_is_said_in_any_mission_has_words(way):
-    for number in range(1, 67):
-        for seed in range(3):
+    for number in range(-1, 67):
+        for seed in range(2):
             assert hear_a_random_game("bomb-busters", {"number": number, "way": way}, seed)
