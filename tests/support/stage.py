@@ -56,6 +56,7 @@ class Stage:
         pages = pages or (self.kiosk, self.phones[0])
         self._see(*pages, **seen)
         for number, page in enumerate(pages):
+            page.dispatch_event("#finale", "click")  # it would cover an ending in the pictures
             self.walk.look(f"{name}-{number}", page)
 
     def look_at_the_offer(self, name, game, *choices, **seen):
