@@ -7,10 +7,12 @@ const timers = {};
 
 export const hasCaptions = () => (localStorage.getItem("captions") ?? (isLoudspeaker() ? "on" : "")) === "on";
 
-function keepClearOfTheButtons(captions) {
+function keepClearOfTheButtons() {
+  const captions = document.getElementById("captions");
   const first = document.querySelector(".bar > :is(button, .button, span)");
-  if (first) captions.style.setProperty("--room", `${first.getBoundingClientRect().left - 4}px`);
+  if (captions && first) captions.style.setProperty("--room", `${first.getBoundingClientRect().left - 4}px`);
 }
+window.addEventListener("resize", keepClearOfTheButtons);
 
 // `row` is "music", "sound" or "speech".
 export function showCaption(row, text, ms = 0) {
@@ -18,7 +20,7 @@ export function showCaption(row, text, ms = 0) {
   if (!element) return;
   clearTimeout(timers[row]);
   element.dataset.text = hasCaptions() ? text : "";
-  if (element.dataset.text) keepClearOfTheButtons(element.parentElement);
+  if (element.dataset.text) keepClearOfTheButtons();
   timers[row] = setTimeout(() => (element.dataset.text = ""), ms + LINGER_MS);
 }
 
