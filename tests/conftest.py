@@ -18,6 +18,7 @@ def launched(browser_type, *more):
     assert chromium, "Chromium is not on PATH; `make test` installs it"
     # Under any name but localhost, plain http loses browser features, as it does on a phone.
     flags = ["--host-resolver-rules=MAP pi.test 127.0.0.1", "--disable-background-networking", "--no-proxy-server"]
+    flags.append("--disable-gpu")  # an emulated one costs more than none
     return browser_type.launch(executable_path=chromium, args=[*flags, *more])
 
 

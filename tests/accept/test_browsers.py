@@ -76,7 +76,8 @@ class Page:
 
     def tap(self, selector, text=""):
         def tapped():
-            if (element := self._showing(selector, text)) and not element.get_attribute("aria-disabled"):
+            is_deaf = self.driver.find_elements(By.CSS_SELECTOR, "[aria-disabled]")  # anywhere, since a tap may scroll
+            if not is_deaf and (element := self._showing(selector, text)):
                 element.click()
                 return True
             return False
