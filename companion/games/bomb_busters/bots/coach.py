@@ -11,7 +11,7 @@ from companion.games.bomb_busters.bots.seat import Seat
 from companion.games.bomb_busters.rules import limits, tokens
 from companion.games.bomb_busters.rules.lessons import Lesson
 
-LIKELY = 0.5
+LIKELY, NEARLY_SURE = 0.5, 0.85
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,12 @@ def _tip(seat: Seat, lesson: Lesson | None) -> View:
     calls = risks.plain(state, odds, seat.reach)
     misses = [risk for risk in calls if not risk.match]
     if lesson == "miss" and misses:
-        return _call("miss", seat, min(misses, key=has_a_token))
+        # Its token had best go where it saves a guess.
+        return _call("miss", seat, min(misses, key=lambda risk: max(odds.wires[risk.targets[0]].values(), default=1)))
     detections = [risk for risk in risks.with_equipment(state, odds, seat.reach) if risk.match >= LIKELY]
     if lesson == "detector" and detections:
-        return _call("detector", seat, max(detections, key=lambda risk: (not has_a_token(risk), risk.match)))
+        telling = [risk for risk in detections if risk.match >= NEARLY_SURE and not has_a_token(risk)]
+        return _call("detector", seat, max(telling or detections, key=lambda risk: risk.match))
     best = max(calls, key=lambda risk: (risk.match, has_a_token(risk)), default=None)
     if best and not (seat.reach.solos and (lesson != "dual" or not best.match)):
         return _call("dual", seat, best)

@@ -120,6 +120,7 @@ def test_a_visitor_with_only_a_laptop_plays_it_by_tapping_what_is_marked(room):
     with page.expect_popup() as opened:
         page.click("#open-stand")
     kiosk, page = page, opened.value
+    page.wait_for_load_state()
     page.click("#arrive >> text=I am Anna")
     kiosk.click(".claim .main")
     tips = set()
