@@ -21,7 +21,7 @@ class Walk:
     def look(self, name, *pages):
         """At each page as it stands, and at each kind of sheet when it is first met."""
         for page in pages:
-            self._at_each_size(name, page)
+            self.at_each_size(name, page)
             for id_ in page.eval_on_selector_all("dialog.sheet:not([open])", "sheets => sheets.map(s => s.id)"):
                 self._sheet(id_, page)
 
@@ -30,10 +30,10 @@ class Walk:
         sheet = page.locator(f"[id='{id_}']")
         if kind not in self._sheets and sheet.evaluate("sheet => (sheet.showModal(), sheet.checkVisibility())"):
             self._sheets.add(kind)
-            self._at_each_size(f"sheet-{kind[1]}", page)
+            self.at_each_size(f"sheet-{kind[1]}", page)
         sheet.evaluate("sheet => sheet.close()")
 
-    def _at_each_size(self, name, page):
+    def at_each_size(self, name, page):
         before = page.viewport_size
         kind, language = page.evaluate("[document.documentElement.classList[0], document.documentElement.lang]")
         for width, height in SIZES[kind]:

@@ -40,7 +40,7 @@ def test_the_front_door_and_the_lobby(room, language):
     phone, *_ = [room.phone(name, locale=language) for name in LONG_NAMES]
     expect(kiosk.locator(".players > li")).to_have_count(len(LONG_NAMES))
     for step in "1234":
-        walk._at_each_size(f"first-start-{step}", kiosk)
+        walk.at_each_size(f"first-start-{step}", kiosk)
         kiosk.click(f"#first-start-{step} .steps .main")
     phone.click("[data-toggle=at-the-front]")
     walk.look("front", kiosk, phone)

@@ -270,5 +270,5 @@ def test_the_sound_sheet_fits(room, language):
     for page in room.open("/kiosk", locale=language), room.phone("Anna", locale=language):
         page.evaluate("document.documentElement.classList.add('muted')")
         page.evaluate("document.getElementById('sound').showModal()")
-        walk._at_each_size("sound", page)
+        walk.at_each_size("sound", page)
     walk.check()

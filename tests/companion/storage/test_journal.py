@@ -28,6 +28,7 @@ def test_the_same_game_and_seats_come_back_without_replaying_a_sound(path):
     party.cut("D")
     before = party.view(ANNA)
     before["panel"]["cue"] = None
+    before["sound"] |= {"news": [], "prompt": {"number": 0, "phrases": []}, "hushed": 1}
     assert restarted(party, path).view(ANNA) == before
 
 

@@ -87,7 +87,7 @@ def test_the_fullest_table_fits_and_no_other_games_style_reaches_its_cards(room)
     tour.play_until(lambda ship: ship.turn.number > 5 and has_a_roll(ship))
     for page in tour.pages:
         page.reload()
-        tour._at_each_size("fullest", page)
+        tour.at_each_size("fullest", page)
     tour.check()
 
     kiosk = tour.pages[0]
