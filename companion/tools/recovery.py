@@ -3,7 +3,7 @@
 import logging
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -44,19 +44,33 @@ def _told(report: Report, kept: Path) -> list[View]:
     return found
 
 
+def _drop(path: Path, games: Sequence[int]) -> None:
+    with closing(Journal(path)) as journal:
+        for id_ in games:
+            journal.delete_game(id_)
+
+
+def _rehearse_the_drop(path: Path, games: Sequence[int]) -> None:
+    """Some damage shows only when SQLite writes, and then the file must still be as it was."""
+    with tempfile.TemporaryDirectory() as scratch:
+        database.copy(path, databases()[JOURNAL_FILE], copy := Path(scratch, JOURNAL_FILE))
+        _drop(copy, games)
+
+
 def prepare(data: Path) -> list[View]:
     """For a table that holds the folder, and has opened nothing yet. Returns what people must be told."""
     found = []
     try:
         restore.finish(data)
-        if not (report := check(data, LAST_GAMES)).is_whole:
+        report = check(data, LAST_GAMES)
+        if report.garbled:
+            _rehearse_the_drop(data / JOURNAL_FILE, report.garbled)
+        if not report.is_whole:
             kept = _folder_for_the_damaged(data)
             for path in folder.with_logs(data, [JOURNAL_FILE, *report.missing]):
                 shutil.copy(path, kept)
             found = _told(report, kept)
-        with closing(Journal(data / JOURNAL_FILE)) as journal:
-            for id_ in report.garbled:
-                journal.delete_game(id_)
+        _drop(data / JOURNAL_FILE, report.garbled)
     except (OSError, *database.UNREADABLE) as error:
         raise database.explained(data / JOURNAL_FILE, error) from None
     for name, format_ in databases().items():

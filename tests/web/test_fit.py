@@ -41,7 +41,7 @@ def test_the_front_door_and_the_lobby(room, language):
     expect(kiosk.locator(".players > li")).to_have_count(len(LONG_NAMES))
     for step in "1234":
         walk.at_each_size(f"first-start-{step}", kiosk)
-        kiosk.click(f"#first-start-{step} .steps .main")
+        kiosk.press(f"#first-start-{step} .steps .main", "Enter")
     phone.click("[data-toggle=at-the-front]")
     walk.look("front", kiosk, phone)
     for page in kiosk, phone:

@@ -1,8 +1,10 @@
 """The front door, the first start and the printed sets."""
 
 import re
+from collections import Counter
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from companion.games.registry import GAMES
@@ -18,7 +20,7 @@ def past_the_first_start(room, **options):
 
 
 def readiness(html):
-    return [re.sub(r"<.*?>", "", now).strip() for now in re.findall(r'(?s)class="now \w+">(.*?)</span>', html)]
+    return [now.text.strip() for now in BeautifulSoup(html, "html.parser").select(".pitch .now")]
 
 
 def test_it_says_what_can_be_played_with_the_people_and_phones_that_are_here():
@@ -28,7 +30,8 @@ def test_it_says_what_can_be_played_with_the_people_and_phones_that_are_here():
         site.tap(site.kiosk, "arrive", name=name)
     html = site.anna.get("/").text
     assert readiness(html) == ["Ready, by touch", "One of you sits out", "Ready, by touch", "Ready, by touch"]
-    assert (html.count("Needs a camera"), html.count("Needs a phone each"), html.count("Needs one phone")) == (4, 1, 0)
+    lacking = Counter(need.text for need in BeautifulSoup(html, "html.parser").select("#front .lacking b"))
+    assert lacking == {"Needs a camera": 4, "Needs a phone each": 1}
 
 
 def test_a_stranger_is_asked_for_the_code():

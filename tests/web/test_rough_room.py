@@ -4,6 +4,7 @@ import threading
 import time
 from itertools import count
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.bombs import Players
@@ -45,6 +46,7 @@ def short_bomb():
     return players
 
 
+@pytest.mark.accept  # CI has the same film, from a phone's camera
 def test_a_whole_bomb_from_a_rough_film_with_no_tap(room):
     players = short_bomb()
     reel = Reel(players.film)

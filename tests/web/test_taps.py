@@ -68,6 +68,7 @@ class Fumbler:
         page.clock.install(time=0)
         page.reload()
         page.clock.pause_at(3600)
+        page.add_style_tag(content="#finale { display: none !important; }")  # which would wait for that clock
 
     def catch_up(self):
         self.page.evaluate("""async () => {
@@ -172,6 +173,7 @@ def test_a_sheet_and_picked_wires_outlast_a_teammates_move(room):
     room.table.service._table._rng = Random(868)
     anna, ben = room.phone("Anna"), room.phone("Ben")
     referee, rng = start(room, "bomb-busters", number=8), Random(1)
+    expect(ben.locator(".screen")).to_have_attribute("data-match", "1")
     ben.click("[data-open=rules]")
     while referee.match.state.opening:
         play(room, peeking(referee.match.state, rng))

@@ -27,7 +27,7 @@ async function uploaded(file) {
 async function waitForTheTable() {
   const response = await fetch("/healthz").catch(() => null);
   const started = response?.headers.get("Started");
-  if (response && started !== progress.dataset.started) location.assign("/");
+  if (response && started !== progress.dataset.started) location.assign(document.documentElement.classList.contains("kiosk") ? "/kiosk" : "/phone");
   else setTimeout(waitForTheTable, 500);
 }
 

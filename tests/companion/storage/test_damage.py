@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 from random import Random
+from unittest import mock
 from zipfile import ZipFile
 
 import numpy as np
@@ -226,6 +227,17 @@ def test_an_old_garbled_game_is_dropped_by_the_next_backup_and_the_others_still_
     site.service.tell_of_losses(lambda: recovery.drop_the_garbled(tmp_path, site.party.journal, automatic.tick()))
     assert "left out of the history: game 1." in site.kiosk.get("/kiosk").text
     assert (check(tmp_path).is_whole, check(tmp_path / "damaged-1").garbled) == (True, (1,))
+
+
+def test_damage_that_shows_only_when_a_garbled_game_is_dropped_leaves_the_files_as_they_were(tmp_path, monkeypatch):
+    played(tmp_path / "journal.sqlite", 2)
+    with closing(sqlite3.connect(tmp_path / "journal.sqlite")) as db, db:
+        db.execute("UPDATE entries SET steps = substr(steps, 9) WHERE game = 1")
+    before = files(tmp_path)
+    monkeypatch.setattr(recovery.Journal, "delete_game", mock.Mock(side_effect=sqlite3.DatabaseError("malformed")))
+    with pytest.raises(DamagedError):
+        recovery.prepare(tmp_path)
+    assert files(tmp_path) == before
 
 
 def test_after_damage_the_page_offers_the_newest_good_backup(killed, tmp_path, browser):

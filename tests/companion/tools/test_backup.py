@@ -47,6 +47,7 @@ def test_a_backup_brings_back_games_seats_taught_pieces_and_settings_and_keeps_w
     kept = restore(path, data)
     restored, before = Party(data / "journal.sqlite"), party.view(ANNA)
     before["panel"]["cue"] = None
+    before["sound"] |= {"news": [], "prompt": {"number": 0, "phrases": []}, "hushed": 1}
     assert (restored.view(ANNA), restored.logged("defuse")) == (before, party.logged("defuse"))
     assert Taught(data / TAUGHT_FILE).lessons == {"suits"}
     assert (data / "settings.toml").read_bytes() == b"\xef\xbb\xbfport = 8123\r\n"

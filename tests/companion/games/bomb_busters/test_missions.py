@@ -55,7 +55,7 @@ def test_a_mission_is_dealt_as_its_card_says(number, players):
     assert {n for bomb in bombs for n in bomb.kit.reds + bomb.kit.yellows} == set(range(1, blue) if number > 1 else ())
 
 
-@pytest.mark.parametrize("number", MISSIONS)
+@pytest.mark.parametrize("number", [1, *(pytest.param(n, marks=pytest.mark.accept) for n in range(2, 8)), 8])
 def test_simulate_plays_it_at_every_player_count(number):
     for players in OWNERS:
         flags = f"bomb-busters --games 3 --mission {number} --players {players} --json"

@@ -197,7 +197,7 @@ def test_faq_naming_a_value_that_is_not_held_costs_a_step_and_the_turn_goes_on()
 
 def test_1_the_second_label_is_unequal_and_no_ampersand():
     game = views.view(Team("3 4", "5 6", cards=[1]).bomb, [], None)
-    assert "Label ≠" in render("bomb-busters/gear.html", "en", turn=0, game=game)
+    assert "Label ≠" in render("bomb-busters/gear.html", "en", page="phone", game=game)
 
 
 def test_2_a_wrong_yellow_call_marks_the_true_value():
