@@ -17,7 +17,7 @@ QUICK := tests/companion/games/*/test_rul*.py tests/companion/games/test_conform
 OLDEST_PYTHON := 3.11.2
 AVR := gcc-avr avr-libc avrdude
 
-.PHONY: run flash quick lint test test-firmware emulator browser broker accept film train constraints
+.PHONY: run flash quick lint test test-firmware emulator browser broker accept film animation train constraints
 
 run: .venv/has-run
 	$(BIN)/companion serve --open --stay $(ARGS)
@@ -69,6 +69,9 @@ accept: .venv/has-test emulator browser broker
 
 film: .venv/has-test
 	$(BIN)/python -m tests.accept.film $(GAME) $(or $(SEED),1) "$(or $(OUT),film.avi)"
+
+animation: .venv/has-test browser
+	$(BIN)/python -m tests.accept.animation docs/play/a-bomb.webp
 
 train: .venv/has-train
 	$(APT) $(DECKS) $(FONTS)
