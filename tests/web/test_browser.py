@@ -31,6 +31,7 @@ def cut(page, suit):
     page.locator("dialog[open]").get_by_role("button", name=suit).click()
 
 
+@pytest.mark.accept
 def test_a_whole_bomb_with_the_camera_as_the_only_source_of_moves(room):
     players, projector = worked_example(), Projector()
     pictures = stills(players)

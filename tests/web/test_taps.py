@@ -105,7 +105,8 @@ class Fumbler:
 def ways():
     for name in GAMES:
         yield name, {}, "phone"
-        yield name, OPTIONS[name][1] if name in ("fuse", "bomb-busters") else {}, "kiosk"
+        on_the_kiosk = OPTIONS[name][1] if name in ("fuse", "bomb-busters") else {}
+        yield pytest.param(name, on_the_kiosk, "kiosk", marks=() if name == "defuse" else pytest.mark.accept)
         yield from (pytest.param(name, o, page, marks=pytest.mark.accept) for o in OPTIONS[name] for page in PAGES)
 
 

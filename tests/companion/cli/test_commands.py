@@ -76,9 +76,8 @@ def test_see_names_tiles_and_tokens(tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    ("game", "seed", "seconds"), [("fuse", 2, 18), pytest.param("bomb-busters", 2, 29, marks=pytest.mark.accept)]
-)
+@pytest.mark.parametrize(("game", "seed", "seconds"), [("fuse", 2, 18), ("bomb-busters", 2, 29)])
+@pytest.mark.accept
 def test_watch_tells_the_moves_that_make_film_lists(game, seed, seconds, tmp_path):
     pictures, truth = film.acted(game, seed)
     film.write(islice(pictures, seconds * FPS), truth, tmp_path / "film.mp4")

@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.games.bomb_busters.rules import dealt
@@ -67,6 +68,7 @@ class Squad:
         self.tap(phone.locator("dialog[open] button:not([data-close])").first)
 
 
+@pytest.mark.accept
 def test_mission_8_on_four_phones(room):
     squad, rng, kinds = Squad(room, seed=868), Random(1), set()  # its equipment is 1, 2, 4 and 8
     expect(squad.kiosk.locator(".tile.up")).to_have_count(0)
