@@ -155,10 +155,6 @@ class Seating:
         self._save(self.evening.next_one(self._playing()).changed(after=self._last_finished()))
         self.claims.all = ()
 
-    def note_a_deletion(self) -> None:
-        """The next game may get the deleted one's id."""
-        self._save(self.evening.changed(after=min(self.evening.after or 0, self._last_finished())))
-
     def note_use(self) -> None:
         self._used_at = self._now()
 

@@ -89,7 +89,6 @@ class Table:
             self.referee.reopen(tap.game)
         else:
             self.referee.delete(tap.game)
-            self.seating.note_a_deletion()
 
     def _game_tap(self, phone: str | None, tap: taps.GameTap) -> None:
         referee = self.referee
